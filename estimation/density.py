@@ -1,0 +1,85 @@
+"""What every probability density can do."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Immutable, blocks
+from estimation.errors import EstimationError
+from estimation.validation import as_count, as_floats, as_points
+
+
+class Density(Immutable, ABC):
+    """A density over `dim` features, with `mean` of shape (d,) and `cov` of shape (d, d).
+
+    Public methods check their input. The underscored ones are for this package: they trust theirs, and take
+    points as columns, (d, n), so that NumPy's inner loops run along the long axis.
+    """
+
+    dim: int
+    mean: Array
+    cov: Array
+
+    def logpdf(self, x: ArrayLike) -> Array:
+        """ln p(x). x is (n, d), or (n,) for one feature; the result is (n,)."""
+        points = as_points(x, self.dim)
+        result = np.empty(len(points))
+        for rows in blocks(len(points), self.dim):
+            result[rows] = self._logpdf(points[rows].T)
+        return result
+
+    def pdf(self, x: ArrayLike) -> Array:
+        """p(x), with the shapes of `logpdf`."""
+        return np.exp(self.logpdf(x))
+
+    def log_likelihood(self, x: ArrayLike) -> float:
+        """Σₖ ln p(xₖ)."""
+        return float(self.logpdf(x).sum())
+
+    def cdf(self, x: ArrayLike) -> Array:
+        """P(X ≤ x) for one feature, in the shape of x."""
+        self._require_one_feature("A cdf")
+        return self._tail(as_floats(x, "x"), -1)
+
+    def mass_between(self, lower: ArrayLike, upper: ArrayLike) -> Array:
+        """P(lower < X ≤ upper) for one feature. It is taken from the nearer tail, so a tiny mass keeps its digits."""
+        self._require_one_feature("The mass of an interval")
+        start, stop = as_floats(lower, "lower"), as_floats(upper, "upper")
+        above = self._tail(start, 1)
+        return np.where(above < 0.5, above - self._tail(stop, 1), self._tail(stop, -1) - self._tail(start, -1))
+
+    def sample(self, n: int, rng: np.random.Generator | int | None = None) -> Array:
+        """n points, (n, d). For a sample that stays the same in every release, see `draw`."""
+        generator, n = np.random.default_rng(rng), as_count(n, "n")
+        return self._from_noise(generator.standard_normal((n, self.dim)), generator.random(n))
+
+    @property
+    def variance(self) -> float:
+        """σ², for one feature."""
+        self._require_one_feature("A single variance")
+        return float(self.cov[0, 0])
+
+    @property
+    def std(self) -> float:
+        """σ, for one feature."""
+        return float(self.variance**0.5)
+
+    def _require_one_feature(self, what: str) -> None:
+        if self.dim != 1:
+            raise EstimationError(f"{what} needs one feature, but this {type(self).__name__} has {self.dim}.")
+
+    @abstractmethod
+    def _logpdf(self, columns: Array) -> Array:
+        """ln p for each column of (d, n)."""
+
+    @abstractmethod
+    def _tail(self, x: Array, side: int) -> Array:
+        """For one feature, the mass above x (side 1) or below it (side −1)."""
+
+    @abstractmethod
+    def _from_noise(self, normal: Array, uniform: Array) -> Array:
+        """Points (n, d), each a fixed function of its own row of standard normal (n, d) and uniform (n,) noise.
+
+        Seeded samples are promised never to change, so neither may this function.
+        """

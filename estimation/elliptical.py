@@ -1,0 +1,69 @@
+"""Densities whose contours are ellipses: they depend on x only through a Mahalanobis distance."""
+
+from abc import abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array
+from estimation.covariance import Factor
+from estimation.density import Density
+from estimation.errors import EstimationError
+from estimation.validation import as_count, as_fraction, as_points
+
+
+class Elliptical(Density):
+    """location + L z, where L is the Cholesky factor of `scale` and z is spherically symmetric."""
+
+    location: Array
+    scale: Array
+    factor: Factor
+
+    def _place(self, location: Array, scale: Array, factor: Factor) -> None:
+        factor.root.setflags(write=False)
+        factor.whitener.setflags(write=False)
+        self._set(dim=len(location), location=location, scale=scale, factor=factor)
+
+    def mahalanobis(self, x: ArrayLike) -> Array:
+        """The distance r of each point, where r² = (x − μ)ᵀ Σ⁻¹ (x − μ)."""
+        return np.sqrt(self._squared_distance(as_points(x, self.dim).T))
+
+    def radius(self, mass: float) -> float:
+        """The Mahalanobis distance within which this share of the probability lies."""
+        return self._radius(as_fraction(mass, "mass"))
+
+    def interval(self, mass: float = 0.95) -> tuple[float, float]:
+        """The central interval that holds this share of the probability, for one feature."""
+        self._require_one_feature("An interval")
+        centre, reach = float(self.location[0]), self.radius(mass) * float(self.factor.root[0, 0])
+        return centre - reach, centre + reach
+
+    def ellipse(self, mass: float = 0.95, points: int = 65) -> Array:
+        """The closed contour that holds this share of the probability, for two features: (points, 2)."""
+        if self.dim != 2:
+            raise EstimationError(f"An ellipse needs two features, but this {type(self).__name__} has {self.dim}.")
+        angle = np.linspace(0, 2 * np.pi, as_count(points, "points", 2))
+        circle = self.radius(mass) * np.array([np.cos(angle), np.sin(angle)])
+        return self._colour(circle.T)
+
+    def _squared_distance(self, columns: Array) -> Array:
+        centred = np.subtract(columns, self.location[:, None], order="C")
+        white = self.factor.whitener @ centred if self.dim > 1 else self.factor.whitener * centred
+        squared: Array = np.einsum("ij,ij->j", white, white)
+        return squared
+
+    def _colour(self, white: Array) -> Array:
+        points = white @ self.factor.root.T if self.dim > 1 else white * self.factor.root
+        points += self.location
+        return points
+
+    def _standardise(self, x: Array) -> Array:
+        return np.asarray((x - self.location[0]) / self.factor.root[0, 0])
+
+    @abstractmethod
+    def _radius(self, mass: float) -> float:
+        """`radius`, unchecked."""
+
+    @abstractmethod
+    def _mass_beyond(self, radius: Array) -> Array:
+        """For two features, the probability outside each Mahalanobis distance."""

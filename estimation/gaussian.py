@@ -1,0 +1,97 @@
+"""The Gaussian density."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from estimation.arrays import Array
+from estimation.covariance import Factor, factorise
+from estimation.elliptical import Elliptical
+from estimation.summary import Summary, as_summary
+from estimation.validation import as_count, as_fraction, as_points, as_positive, as_symmetric, as_vector
+
+LOG_2PI = math.log(2 * math.pi)
+
+
+class GaussianScore(NamedTuple):
+    """The gradient of the log-likelihood in μ, of shape (d,), and in Σ, of shape (d, d)."""
+
+    mean: Array
+    cov: Array
+
+
+class Gaussian(Elliptical):
+    """N(mean, cov), always a proper density. Give scalars for one feature: the second is the variance σ²."""
+
+    def __init__(self, mean: ArrayLike, cov: ArrayLike) -> None:
+        location = as_vector(mean, "mean")
+        scale = as_symmetric(cov, "cov", len(location))
+        self._place(location, scale, factorise(scale, "cov"))
+
+    @classmethod
+    def _from_factor(cls, mean: Array, cov: Array, factor: Factor) -> Self:
+        """Skip the checks, for arrays that nobody else holds."""
+        gaussian = cls.__new__(cls)
+        gaussian._place(mean, cov, factor)
+        return gaussian
+
+    def _place(self, location: Array, scale: Array, factor: Factor) -> None:
+        super()._place(location, scale, factor)
+        self._set(mean=location, cov=scale, _log_peak=-0.5 * (self.dim * LOG_2PI + factor.log_det))
+
+    _log_peak: float
+
+    def __repr__(self) -> str:
+        return self._describe("mean", "cov")
+
+    def log_likelihood(self, x: ArrayLike | Summary) -> float:
+        """l(μ, Σ) = −n/2 ln|2πΣ| − ½ tr(Σ⁻¹ Σₖ (xₖ − μ)(xₖ − μ)ᵀ), from points or their summary."""
+        if not isinstance(x, Summary):
+            return super().log_likelihood(x)
+        summary = as_summary(x, self.dim)
+        at_mean = float(self._logpdf(summary.mean[:, None])[0])
+        return summary.count * at_mean - 0.5 * float(np.vdot(self.factor.precision, summary.scatter))
+
+    def score(self, x: ArrayLike | Summary) -> GaussianScore:
+        """∂l/∂μ = n Σ⁻¹(x̄ − μ), and ∂l/∂Σ = ½ Σ⁻¹ (Σₖ (xₖ − μ)(xₖ − μ)ᵀ − nΣ) Σ⁻¹.
+
+        A small symmetric change dΣ changes l by the sum of the entries of dΣ times those of the second.
+        """
+        summary, precision = as_summary(x, self.dim), self.factor.precision
+        excess = summary.scatter_about(self.mean) - summary.count * self.cov
+        return GaussianScore(summary.count * precision @ (summary.mean - self.mean), precision @ excess @ precision / 2)
+
+    def point_scores(self, x: ArrayLike) -> Array:
+        """Each point's pull on the mean, Σ⁻¹(xₖ − μ), of shape (n, d)."""
+        return (as_points(x, self.dim) - self.mean) @ self.factor.precision
+
+    def _logpdf(self, columns: Array) -> Array:
+        result = self._squared_distance(columns)
+        result *= -0.5
+        result += self._log_peak
+        return result
+
+    def _tail(self, x: Array, side: int) -> Array:
+        return special.ndtr(-side * self._standardise(x))
+
+    def _from_noise(self, normal: Array, uniform: Array) -> Array:
+        return self._colour(normal)
+
+    def _radius(self, mass: float) -> float:
+        return radius_for_mass(mass, self.dim)
+
+    def _mass_beyond(self, radius: Array) -> Array:
+        return np.exp(-0.5 * radius**2)
+
+
+def radius_for_mass(mass: float, dim: int = 2) -> float:
+    """The Mahalanobis distance that holds this share of a Gaussian: r² is chi-square with d degrees of freedom."""
+    return math.sqrt(2 * special.gammaincinv(as_count(dim, "dim", 1) / 2, as_fraction(mass, "mass")))
+
+
+def mass_within_radius(radius: float, dim: int = 2) -> float:
+    """The share of a Gaussian within this Mahalanobis distance. In the plane, one σ holds 39.3%."""
+    return float(special.gammainc(as_count(dim, "dim", 1) / 2, as_positive(radius, "radius") ** 2 / 2))

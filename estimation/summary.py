@@ -1,0 +1,122 @@
+"""Sufficient statistics: all that a Gaussian model needs to know about a sample."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Indices, blocks, outer
+from estimation.errors import EstimationError, SingularFitError
+from estimation.validation import as_points, as_positive, as_sample
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """n, x̄ of shape (d,), and the scatter Σₖ (xₖ − x̄)(xₖ − x̄)ᵀ of shape (d, d), which may be singular."""
+
+    count: int
+    mean: Array
+    scatter: Array
+
+    @property
+    def dim(self) -> int:
+        return len(self.mean)
+
+    @property
+    def ml_cov(self) -> Array:
+        """Σ̂, with divisor n."""
+        return self.cov(self.count)
+
+    @property
+    def unbiased_cov(self) -> Array:
+        """C, with divisor n − 1."""
+        if self.count < 2:
+            raise SingularFitError("The divisor n − 1 needs at least two points.")
+        return self.cov(self.count - 1)
+
+    def cov(self, divisor: float) -> Array:
+        """The scatter over any divisor."""
+        return self.scatter / as_positive(divisor, "divisor")
+
+    def scatter_about(self, centre: Array) -> Array:
+        """Σₖ (xₖ − centre)(xₖ − centre)ᵀ."""
+        return self.scatter + self.count * outer(self.mean - centre)
+
+
+class Summaries(NamedTuple):
+    """Many summaries at once: `count` is (...), `mean` (..., d) and `scatter` (..., d, d)."""
+
+    count: Array
+    mean: Array
+    scatter: Array
+
+    def at(self, index: int) -> Summary:
+        return Summary(int(self.count[index]), self.mean[index], self.scatter[index])
+
+    def cov(self, offset: int = 0) -> Array:
+        """Each scatter over n + offset: 0 gives ML, and −1 the unbiased estimate. NaN where that is not positive."""
+        divisor = self.count + offset
+        return self.scatter / np.where(divisor > 0, divisor, np.nan)[..., None, None]
+
+
+def summarise(x: ArrayLike) -> Summary:
+    """The sufficient statistics of at least one point. x is (n, d), or (n,) for one feature."""
+    return summarise_rows(as_sample(x))
+
+
+def running_summaries(x: ArrayLike) -> Summaries:
+    """The summary of every prefix of x: entry k covers the first k + 1 points."""
+    return summarise_prefixes(as_sample(x))
+
+
+def as_summary(data: ArrayLike | Summary, dim: int | None = None, *, allow_empty: bool = False) -> Summary:
+    """Callers may pass points, or a summary that they made once to use many times."""
+    if not isinstance(data, Summary):
+        return summarise_rows(as_points(data, dim) if allow_empty else as_sample(data, dim))
+    if dim is not None and data.dim != dim:
+        raise EstimationError(f"The summary has the wrong number of features: {data.dim}, not {dim}.")
+    return data
+
+
+def summarise_rows(points: Array, rows: Indices | None = None) -> Summary:
+    """The summary of checked points, or of the listed rows, one cache-sized block at a time."""
+    count, dim = len(points if rows is None else rows), points.shape[1]
+    if not count:
+        return Summary(0, np.zeros(dim), np.zeros((dim, dim)))
+    # Measured from one of the points, a large offset costs no digits and a constant feature is exactly zero.
+    origin = points[0 if rows is None else rows[0]]
+    for block in blocks(count, min(dim, 32)):
+        centred = _columns_from(origin, points, block if rows is None else rows[block])
+        size = centred.shape[1]
+        block_mean = centred.sum(axis=1) / size
+        centred -= block_mean[:, None]
+        if not block.start:
+            mean, scatter = block_mean, centred @ centred.T
+        else:
+            share = size / block.stop
+            scatter += centred @ centred.T + block.start * share * outer(block_mean - mean)
+            mean += share * (block_mean - mean)
+    return Summary(count, origin + mean, scatter)
+
+
+def summarise_prefixes(points: Array) -> Summaries:
+    """Welford's recurrence as cumulative sums, along the rows of (..., n, d)."""
+    count = np.arange(1.0, points.shape[-2] + 1)
+    origin = points[..., :1, :]
+    shifted = points - origin
+    mean = shifted.cumsum(axis=-2) / count[:, None]
+    scatter = outer(shifted - mean) * (count / np.maximum(count - 1, 1))[:, None, None]
+    return Summaries(count, origin + mean, scatter.cumsum(axis=-3))
+
+
+def _columns_from(origin: Array, points: Array, rows: slice | Indices) -> Array:
+    if isinstance(rows, slice):
+        columns = points[rows].T
+    elif points.flags.c_contiguous:
+        columns = points.take(rows, axis=0).T
+    else:
+        # `take` would first copy the whole of an array that is not contiguous along its rows.
+        columns = points.T.take(rows, axis=1) if points.flags.f_contiguous else points[rows].T
+    centred: Array = np.subtract(columns, origin[:, None], order="C")
+    return centred

@@ -1,0 +1,178 @@
+"""Turn what callers pass into arrays of a known shape, or say what is wrong with it."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, symmetric_part
+from estimation.errors import EstimationError
+
+SYMMETRY_TOLERANCE = 1e-8
+TOTAL_PROBABILITY_TOLERANCE = 1e-6
+
+
+def as_floats(values: ArrayLike, name: str) -> Array:
+    """Real numbers of any shape, without a copy where they already are an array of doubles."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.count_masked(values):
+        raise EstimationError(f"{name} has masked (missing) values.")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "fiubO":
+            return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise EstimationError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    raise EstimationError(f"{name} must hold real numbers, not values of type {array.dtype}.")
+
+
+def as_finite(values: ArrayLike, name: str) -> Array:
+    """Finite numbers of any shape."""
+    array = as_floats(values, name)
+    if not (_squares_are_finite(array) or np.isfinite(array).all()):
+        raise EstimationError(f"{name} must be finite, but holds NaN or infinity.")
+    return array
+
+
+def as_positives(values: ArrayLike, name: str) -> Array:
+    """Finite numbers above zero, of any shape."""
+    array = as_finite(values, name)
+    if array.size and array.min() <= 0:
+        raise EstimationError(f"{name} must be positive, but holds {array.min():g}.")
+    return array
+
+
+def as_number(value: ArrayLike, name: str) -> float:
+    """One finite number, which may come wrapped in an array."""
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    array = as_finite(value, name)
+    if array.size != 1:
+        raise EstimationError(f"{name} must be one number, but has shape {array.shape}.")
+    return array.item()
+
+
+def as_positive(value: ArrayLike, name: str) -> float:
+    """One finite number above zero."""
+    number = as_number(value, name)
+    if number <= 0:
+        raise EstimationError(f"{name} must be positive, but is {number:g}.")
+    return number
+
+
+def as_fraction(value: float, name: str) -> float:
+    """One number strictly between 0 and 1."""
+    number = as_number(value, name)
+    if not 0 < number < 1:
+        raise EstimationError(f"{name} must lie strictly between 0 and 1, but is {number:g}.")
+    return number
+
+
+def as_count(value: SupportsIndex, name: str, minimum: int = 0) -> int:
+    """One whole number, no smaller than `minimum`."""
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise EstimationError(f"{name} must be a whole number, but is {value!r}.") from None
+    if count < minimum:
+        raise EstimationError(f"{name} must be at least {minimum}, but is {count}.")
+    return count
+
+
+def check_choice(value: object, name: str, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise EstimationError(f"{name} must be one of {', '.join(map(repr, choices))}, but is {value!r}.")
+
+
+def as_vector(values: ArrayLike, name: str, size: int | None = None) -> Array:
+    """A private copy of shape (d,). A scalar is a vector of one."""
+    vector = np.array(as_finite(values, name), ndmin=1)
+    if vector.ndim != 1 or not vector.size:
+        raise EstimationError(f"{name} must be a number or a vector, but has shape {vector.shape}.")
+    if size is not None and vector.size != size:
+        raise EstimationError(f"{name} must have {size} entries, but has {vector.size}.")
+    return vector
+
+
+def as_square(values: ArrayLike, name: str, size: int | None = None) -> Array:
+    """A private copy of shape (d, d). A scalar is a 1×1 matrix."""
+    given = as_finite(values, name)
+    matrix = np.array(given, ndmin=2)
+    size = size or max(1, len(matrix))
+    if matrix.shape != (size, size):
+        raise EstimationError(f"{name} must be a {size}×{size} matrix, but has shape {given.shape}.")
+    return matrix
+
+
+def as_symmetric(values: ArrayLike, name: str, size: int | None = None) -> Array:
+    """A symmetric matrix. Asymmetry is forgiven only at the size of rounding, in each feature's own units."""
+    matrix = as_square(values, name, size)
+    if matrix.size == 1 or (matrix == matrix.T).all():
+        return matrix
+    spread = np.sqrt(np.abs(matrix.diagonal()))
+    if (np.abs(matrix - matrix.T) > SYMMETRY_TOLERANCE * np.outer(spread, spread)).any():
+        raise EstimationError(f"{name} is not symmetric.")
+    return symmetric_part(matrix)
+
+
+def as_probabilities(values: ArrayLike | None, name: str, size: int) -> Array:
+    """`size` probabilities that sum to 1. None means equal ones."""
+    if values is None:
+        return np.full(size, 1 / size)
+    probabilities = as_vector(values, name, size)
+    if probabilities.min() < 0:
+        raise EstimationError(f"{name} cannot be negative, but hold {probabilities.min():g}.")
+    total = float(probabilities.sum())
+    if abs(total - 1) > TOTAL_PROBABILITY_TOLERANCE:
+        raise EstimationError(f"{name} must sum to 1, but sum to {total:.7g}.")
+    return probabilities / total
+
+
+def as_points(x: ArrayLike, dim: int | None = None, names: Sequence[object] | None = None) -> Array:
+    """Finite points of shape (n, d), perhaps none. A vector is n points of one feature. Never write to the result."""
+    points = as_floats(x, "x")
+    flat = points.ndim < 2
+    if flat:
+        points = points.reshape(points.size, 1 if points.size else dim or 1)
+    if points.ndim != 2 or not points.shape[1]:
+        raise EstimationError(f"x must have shape (n, d), or (n,) for one feature, but has shape {points.shape}.")
+    if dim is not None and points.shape[1] != dim:
+        hint = " Write a single point as [[x1, x2, ...]]." if flat else ""
+        raise EstimationError(f"x has the wrong number of features: {points.shape[1]}, not {dim}.{hint}")
+    if not _squares_are_finite(points):
+        raise _bad_point(points, names or column_names(x))
+    return points
+
+
+def as_sample(x: ArrayLike, dim: int | None = None, names: Sequence[object] | None = None) -> Array:
+    """At least one point, as `as_points` gives them."""
+    points = as_points(x, dim, names)
+    if not len(points):
+        raise EstimationError("x has no rows, so there is nothing to learn from.")
+    return points
+
+
+def column_names(x: object) -> list[object] | None:
+    """The names of a DataFrame's columns, found without importing pandas."""
+    columns = getattr(x, "columns", None)
+    return None if columns is None else list(columns)
+
+
+def name_feature(index: int, names: Sequence[object] | None) -> str:
+    return f"feature {names[index]!r}" if names and index < len(names) else f"feature {index}"
+
+
+def _squares_are_finite(array: Array) -> bool:
+    # One pass with no temporary finds NaN, infinity, and values whose variance would overflow.
+    flat = array.ravel("K")
+    return math.isfinite(np.vdot(flat, flat))
+
+
+def _bad_point(points: Array, names: Sequence[object] | None) -> EstimationError:
+    # argmax stops at the first NaN.
+    row, column = divmod(int(np.abs(points).argmax()), points.shape[1])
+    value = points[row, column]
+    what = "NaN" if math.isnan(value) else "infinity" if math.isinf(value) else f"{value:g}, too large to square,"
+    return EstimationError(f"x holds {what} in row {row}, {name_feature(column, names)}.")
