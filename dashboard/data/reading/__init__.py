@@ -1,0 +1,1 @@
+"""From the bytes of a file, as people really save them, to a table of named columns."""

@@ -1,0 +1,120 @@
+"""Delimited text as a rectangle of cells, before anything is known about headers or numbers.
+
+Arrow does the work on whole columns, without the GIL, so a large file doesn't hold up other visitors.
+"""
+
+import csv
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+from numpy.typing import NDArray
+
+from dashboard.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, DataError, check_limit
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Trimmed text cells, without empty rows. `row_numbers` count from 1, as an editor or a spreadsheet does."""
+
+    columns: list[pa.Array]
+    row_numbers: NDArray[np.int64]
+    filled: NDArray[np.bool_]  # (rows, columns): whether the cell holds anything
+
+    def row(self, index: int) -> list[str]:
+        return [column[index].as_py() for column in self.columns]
+
+    def take(self, rows: NDArray[np.intp]) -> "Grid":
+        if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+            columns = [column.slice(rows[0], len(rows)) for column in self.columns]
+        else:
+            columns = [column.take(rows) for column in self.columns]
+        return Grid(columns, self.row_numbers[rows], self.filled[rows])
+
+
+def as_mask(flags: pa.Array) -> NDArray[np.bool_]:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def check_shape(lines: int, width: int) -> None:
+    """Refuse a table from its outline alone, before any cell is stored."""
+    if lines > MAX_LINES:
+        raise DataError(f"There are {lines:,} lines, and the limit is {MAX_ROWS:,} rows.")
+    check_limit(width, MAX_COLUMNS, "columns")
+    check_limit(lines * width, MAX_CELLS, "cells, counting the empty ones")
+
+
+def split_cells(text: bytes, separator: str, quote: str, width: int) -> Grid:
+    """Split UTF-8 text whose lines end in \\n, and most of whose rows have `width` cells."""
+    lines = text.count(b"\n")
+    check_shape(lines, width)
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        uneven[row.number] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    even = arrow_csv.read_csv(
+        pa.BufferReader(text),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            quote_char=quote,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    columns = [column.combine_chunks() for column in even.columns]
+    if uneven:
+        rows = {number: _split_row(number, row, separator, quote) for number, row in uneven.items()}
+        check_shape(lines, max(map(len, rows.values())))
+        columns = _with_rows_inserted(columns, rows)
+    if len(columns[0]) < lines:
+        _check_no_rows_swallowed(columns, separator, width)
+
+    columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    filled = np.column_stack([as_mask(pc.not_equal(column, "")) for column in columns])
+    return Grid(columns, np.arange(1, len(filled) + 1), filled).take(np.flatnonzero(filled.any(axis=1)))
+
+
+def _split_row(number: int, row: str, separator: str, quote: str) -> list[str]:
+    if "\n" in row.rstrip("\n") and row.count(quote) % 2:
+        raise _unclosed_quote(number)
+    try:
+        return next(csv.reader([row], delimiter=separator, quotechar=quote))
+    except csv.Error as error:
+        raise DataError(f"Row {number} can't be split into cells: {error}.") from error
+
+
+def _with_rows_inserted(columns: list[pa.Array], rows: dict[int, list[str]]) -> list[pa.Array]:
+    """Put titles, comments and short or long rows back in their places, padded with empty cells."""
+    even_count = len(columns[0])
+    inserted = np.zeros(even_count + len(rows), dtype=bool)
+    inserted[np.array(list(rows)) - 1] = True
+    order = np.argsort(np.argsort(inserted, kind="stable"))
+    merged = []
+    for position in range(max(len(columns), *map(len, rows.values()))):
+        even = columns[position] if position < len(columns) else pa.repeat("", even_count)
+        uneven = pa.array([row[position] if position < len(row) else "" for row in rows.values()], pa.string())
+        merged.append(pa.concat_arrays([even, uneven]).take(order))
+    return merged
+
+
+def _check_no_rows_swallowed(columns: list[pa.Array], separator: str, width: int) -> None:
+    """A quoted cell may run over several lines, but not over lines that look like rows of the table."""
+    cell = f"[^\n{re.escape(separator)}]*"
+    whole_row = rf"\n({cell}{re.escape(separator)}){{{width - 1}}}{cell}(\n|$)"
+    for column in columns:
+        swallowed = pc.and_(pc.match_substring_regex(column, whole_row), pc.match_substring_regex(column, r"\n.*\d"))
+        if (index := pc.index(swallowed, True).as_py()) >= 0:
+            raise _unclosed_quote(index + 1)
+
+
+def _unclosed_quote(row_number: int) -> DataError:
+    return DataError(f"Row {row_number} opens a quotation mark and doesn't close it. Close it or remove it.")

@@ -1,0 +1,36 @@
+"""What a visitor can say about a file when the reader is wrong, or can't tell."""
+
+from dataclasses import dataclass
+
+SPACES = " "
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", SPACES: "spaces"}
+DECIMAL_MARKS = {".": "point: 1.5", ",": "comma: 1,5"}
+# Unicode, then the code pages in which Excel saves text around the world.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows)",
+    "mac-roman": "Western (Macintosh)",
+    "cp850": "Western (MS-DOS)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+@dataclass(frozen=True)
+class ReadingOptions:
+    """None leaves a choice to the reader."""
+
+    separator: str | None = None
+    decimal_mark: str | None = None
+    has_header: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None

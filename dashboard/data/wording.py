@@ -1,0 +1,32 @@
+"""Lists and the visitor's own words, as they appear in a sentence."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 40
+
+
+def tidied(text: str) -> str:
+    """One spelling for names that look alike: single spaces, no padding, and accents composed as macOS doesn't."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+
+
+def shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    line = tidied(text)
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """“a, b and c”, or “a, b and 7 more” when there are over `most`."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def rows_named(row_numbers: Sequence[int]) -> str:
+    return f"row{'s' if len(row_numbers) > 1 else ''} {listed(row_numbers)}"
