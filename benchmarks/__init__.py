@@ -1,0 +1,1 @@
+"""Measurements of the product beside its peers, and the harness that the browser tests share."""

@@ -1,0 +1,201 @@
+"""The kinds of control. One declaration gives a field its widget, its link text and its validation."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import CoreSchema, core_schema
+
+from dashboard.notation import parse_number, quoted, spelled
+from dashboard.palette import Concept
+
+_LADDER = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.3, 3.6, 4, 4.5, 5, 5.5, 6, 6.5, 7, 8, 9)
+_GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
+
+
+class Group(StrEnum):
+    MODEL = "Your model"
+    DATA = "The data"
+    WORLD = "The world"
+
+
+@dataclass(frozen=True, eq=False)
+class Control(ABC):
+    """What every control declares.
+
+    A `folded` control waits under "More settings". One with `when=(name, texts)` shows only while that other field
+    has one of those link texts. A `shared` value comes along to other views that share a field of the same name.
+    """
+
+    label: str
+    group: Group
+    _: KW_ONLY
+    help: str
+    folded: bool = False
+    when: tuple[str, tuple[str, ...]] | None = None
+    shared: bool = False
+
+    @abstractmethod
+    def parse(self, text: str) -> Any:
+        """The value of a link's or a box's text. Raises ValueError with the cause."""
+
+    @abstractmethod
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+
+    def spell(self, value: Any) -> str:
+        """The text that `parse` reads back as this value."""
+        return str(value)
+
+    def describe(self) -> dict[str, Any]:
+        """What the browser needs to draw it."""
+        return {
+            "kind": type(self).__name__.lower(),
+            "label": self.label,
+            "group": self.group.value,
+            "help": self.help,
+            "folded": self.folded,
+            "when": self.when,
+            "shared": self.shared,
+            "tellsTruth": self.group is Group.WORLD,
+        }
+
+    def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
+        # Values from code pass the same check as text from a link, so every Settings has a link.
+        return core_schema.no_info_plain_validator_function(
+            lambda value: self.parse(value if isinstance(value, str) else self.spell(value))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Slider(Control):
+    """A number. The thumb moves by `step`, or along a logarithmic ladder of round values if there is none.
+
+    Typed values may lie between the stops, and beyond the ends as far as `limits`. With `play`, the slider can run by
+    itself at that many stops a second.
+    """
+
+    low: float
+    high: float
+    step: float | None = None
+    _: KW_ONLY
+    whole: bool = False
+    limits: tuple[float, float] | None = None
+    concept: Concept | None = None
+    play: float | None = None
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.limits or (self.low, self.high)
+
+    @cached_property
+    def stops(self) -> tuple[float, ...]:
+        if self.step:
+            count = round((self.high - self.low) / self.step)
+            values = {round(self.low + index * self.step, 10) for index in range(count + 1)}
+        else:
+            values = {
+                self.low,
+                self.high,
+                *(float(f"{rung}e{power}") for power in range(-4, 9) for rung in _LADDER),
+            }
+            if self.whole:
+                values = {value for value in values if value == int(value)} | set(range(21))
+        return tuple(int(v) if self.whole else float(v) for v in sorted(values) if self.low <= v <= self.high)
+
+    def nearest(self, value: float) -> float:
+        """The tidy allowed value nearest to one that a drag produced."""
+        tidy = round(round(value / self.step) * self.step, 10) if self.step else float(f"{value:.3g}")
+        inside = min(max(tidy, self.bounds[0]), self.bounds[1])
+        return round(inside) if self.whole else float(inside)
+
+    def parse(self, text: str) -> float:
+        if self.whole and _GROUPED_THOUSANDS.fullmatch(text.strip()):
+            text = re.sub(r"\D", "", text)
+        value = parse_number(text)
+        if not self.bounds[0] <= value <= self.bounds[1] or (self.whole and value != math.floor(value)):
+            raise ValueError(f"{quoted(text)} is not {self.allowed()}")
+        return int(value) if self.whole else value
+
+    def allowed(self) -> str:
+        low, high = (spelled(bound).replace("-", "−") for bound in self.bounds)
+        return f"a {'whole ' if self.whole else ''}number from {low} to {high}"
+
+    def spell(self, value: float) -> str:
+        return spelled(value)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {
+            "stops": [spelled(stop) for stop in self.stops],
+            "colour": self.concept and self.concept.colour,
+            "play": self.play,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Control):
+    """One of a few options, given as link text → label."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(f"{quoted(text)} is not {self.allowed()}")
+        return text
+
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"options": list(self.options.items())}
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Control):
+    """On or off."""
+
+    def parse(self, text: str) -> bool:
+        if text not in ("0", "1"):
+            raise ValueError(f"{quoted(text)} is not {self.allowed()}")
+        return text == "1"
+
+    def allowed(self) -> str:
+        return "0 or 1"
+
+    def spell(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Seed(Slider):
+    """The number that fixes a sample. It has a box and a "New sample" button, and no thumb."""
+
+    @cached_property
+    def stops(self) -> tuple[float, ...]:
+        return ()
+
+
+def seed_control(*, shared: bool = False) -> Seed:
+    help_text = "The same seed always gives the same sample."
+    return Seed("Seed", Group.DATA, 0, 999_999_999, 1, whole=True, shared=shared, help=help_text)
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Control):
+    """A list of other fields' names."""
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        if not re.fullmatch(r"[a-z0-9_,]{0,600}", text):
+            raise ValueError(f"{quoted(text)} is not {self.allowed()}")
+        return tuple(name for name in text.split(",") if name)
+
+    def allowed(self) -> str:
+        return "a list of settings' names, with commas between"
+
+    def spell(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)

@@ -1,0 +1,1 @@
+"""One module per lab: the exercises that it poses from a seed."""

@@ -1,0 +1,75 @@
+"""Axes whose ranges move in round jumps, so that they mostly hold still as the numbers change."""
+
+import html
+import math
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_ROUND = (1, 1.5, 2, 3, 5, 7, 10)
+
+
+def round_up(value: float) -> float:
+    """The first of 1, 1.5, 2, 3, 5, 7 times a power of ten that is at least this positive value."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next((rung * power for rung in _ROUND if rung * power >= value), 10 * power)
+
+
+def plain(text: str) -> str:
+    """Text that Plotly will show as it is, and not read as markup."""
+    return html.escape(text, quote=False)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A labelled range. `ticks` is False for none, or maps places to their labels; `format` is d3's, as in ".0%"."""
+
+    title: str
+    low: float
+    high: float
+    _: KW_ONLY
+    log: bool = False
+    ticks: bool | dict[float, str] = True
+    format: str | None = None
+
+    @classmethod
+    def covering(cls, title: str, *values: float, **options: Any) -> Self:
+        """The axis with round ends that takes in all these values."""
+        low, high = float(min(values)), float(max(values))
+        span = max(high - low, 1e-4 * max(abs(low), abs(high))) or 1.0
+        step = 2.0 ** round(math.log2(span / 6))
+        return cls(title, math.floor(low / step) * step, math.ceil(max(high, low + span) / step) * step, **options)
+
+    @classmethod
+    def up_to(cls, title: str, top: float, **options: Any) -> Self:
+        """The axis from just under zero to a round value above `top`."""
+        high = round_up(1.08 * top if top > 1e-30 else 1.0)
+        return cls(title, -0.05 * high, high, **options)
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def at(self, fraction: float) -> float:
+        """The value this far along the axis."""
+        return float(self.low * (self.high / self.low) ** fraction if self.log else self.low + fraction * self.span)
+
+    def grid(self, count: int = 121, margin: float = 0.0) -> NDArray[np.float64]:
+        """Evenly placed values along the axis, reaching `margin` of its length past each end."""
+        spaced = np.geomspace if self.log else np.linspace
+        return np.asarray(spaced(self.at(-margin), self.at(1 + margin), count), dtype=np.float64)
+
+    def plotly(self) -> dict[str, Any]:
+        ends = [math.log10(self.low), math.log10(self.high)] if self.log else [self.low, self.high]
+        axis: dict[str, Any] = {"title": {"text": plain(self.title)}, "range": ends, "type": "linear"}
+        if self.log:
+            axis |= {"type": "log", "dtick": 1 if self.high >= 300 * self.low else "D2", "minorloglabels": "complete"}
+        if self.format:
+            axis["tickformat"] = self.format
+        if self.ticks is False:
+            axis |= {"showticklabels": False, "showgrid": False, "ticks": ""}
+        elif self.ticks is not True:
+            axis |= {"tickvals": list(self.ticks), "ticktext": [plain(text) for text in self.ticks.values()]}
+        return axis

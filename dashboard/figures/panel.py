@@ -1,0 +1,162 @@
+"""One pair of axes, and the marks and handles on it."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dashboard.figures.axis import Axis, plain
+from dashboard.palette import Concept
+
+Trace = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Something to drag. `Settings.dragged` receives its name; `label` is what a screen reader says."""
+
+    name: str
+    label: str
+    x: float
+    y: float
+    concept: Concept
+    _: KW_ONLY
+    moves: Literal["x", "y", "xy"] = "xy"
+    removable: bool = False
+
+
+@dataclass
+class Panel:
+    """Marks are drawn in the order they are added. One with a `name` is listed in the figure's legend.
+
+    A NaN coordinate breaks a line. Keep the marks and their names the same from frame to frame where you can: only
+    then is a picture redrawn the fast way.
+    """
+
+    x: Axis
+    y: Axis
+    _: KW_ONLY
+    height: float = 1.0
+    equal_scales: bool = False
+    takes_clicks: bool = False
+    marks: list[tuple[Concept, Trace]] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+
+    def curve(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        concept: Concept,
+        *,
+        name: str | None = None,
+        width: float | None = None,
+        opacity: float = 1.0,
+        smooth: bool = False,
+    ) -> Trace:
+        """A line. A `smooth` one is a spline, for closed shapes such as ellipses."""
+        line = {"color": concept.colour, "dash": concept.dash, "width": width or concept.width}
+        if smooth:
+            line |= {"shape": "spline", "simplify": False}
+        return self._add(x, y, concept, name, mode="lines", line=line, opacity=opacity)
+
+    def polygon(
+        self, x: ArrayLike, y: ArrayLike, concept: Concept, *, name: str | None = None, opacity: float = 0.15
+    ) -> Trace:
+        """A filled shape with no outline."""
+        return self._add(x, y, concept, name, mode="none", fill="toself", fillcolor=concept.colour, opacity=opacity)
+
+    def band(
+        self,
+        x: ArrayLike,
+        low: ArrayLike,
+        high: ArrayLike,
+        concept: Concept,
+        *,
+        name: str | None = None,
+        opacity: float = 0.15,
+    ) -> Trace:
+        """The area between two curves. `low` may be one number, such as 0."""
+        x, low = np.asarray(x), np.asarray(low)
+        back_x, back_y = (x[::-1], low[::-1]) if low.ndim else (x[[-1, 0]], [low, low])
+        return self.polygon(np.append(x, back_x), np.append(high, back_y), concept, name=name, opacity=opacity)
+
+    def points(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        concept: Concept,
+        *,
+        name: str | None = None,
+        size: float = 8,
+        opacity: ArrayLike = 1.0,
+        hollow: bool = False,
+    ) -> Trace:
+        """Markers. `opacity` is one number, or one for each point."""
+        marker = {
+            "color": concept.colour,
+            "symbol": concept.symbol + ("-open" if hollow else ""),
+            "size": size,
+            "opacity": _coordinates(opacity) if np.ndim(opacity) else opacity,
+            "line": {"width": 1.5 if hollow else 0},
+        }
+        return self._add(x, y, concept, name, mode="markers", marker=marker)
+
+    def segments(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, concept: Concept, **style: Any
+    ) -> Trace:
+        """Separate straight lines, styled as `curve` is."""
+        x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+        return self.curve(np.stack([x0, x1, gap], -1).ravel(), np.stack([y0, y1, gap], -1).ravel(), concept, **style)
+
+    def arrows(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, concept: Concept, **style: Any
+    ) -> Trace:
+        """Segments with a head at (x1, y1)."""
+        trace = self.segments(x0, y0, x1, y1, concept, **style)
+        has_length = (np.diff(trace["x"])[::3] != 0) | (np.diff(trace["y"])[::3] != 0)
+        sizes = np.outer(has_length, [0, 6 + 2 * trace["line"]["width"], 0]).ravel()
+        head = {"symbol": "arrow", "angleref": "previous", "size": _coordinates(sizes), "opacity": 1}
+        trace.update(mode="lines+markers", marker=head | {"color": concept.colour, "line": {"width": 0}})
+        return trace
+
+    def label(self, x: float, y: float, text: str, concept: Concept, at: str = "top center") -> Trace:
+        """Text beside a place. `at` is "top", "middle" or "bottom", then "left", "center" or "right"."""
+        # Plotly sets text flush against its place, so a thin space gives it room.
+        padded = f"\u2009{plain(text)}\u2009"
+        font = {"color": concept.colour}
+        return self._add(x, y, concept, None, mode="text", text=[padded], textposition=at, textfont=font)
+
+    def note(self, text: str, concept: Concept, across: float = 0.01, up: float = 0.98) -> None:
+        """Text that keeps its place in the panel whatever the zoom, at fractions of its width and height."""
+        side = "right" if across < 0.4 else "left" if across > 0.6 else "center"
+        at = f"{'bottom' if up > 0.5 else 'top'} {side}"
+        self.label(self.x.at(across), self.y.at(up), text, concept, at)["meta"] = "pin-xy"
+
+    def vertical(
+        self, x: float, concept: Concept, text: str | None = None, *, up: float = 0.98, side: str = "right"
+    ) -> None:
+        """A line from bottom to top, with `text` on its `side` at the fraction `up` of the height."""
+        self.curve([x, x], [self.y.low, self.y.high], concept, width=1.5)["meta"] = "pin-y"
+        if text is not None:
+            self.label(x, self.y.at(up), text, concept, f"{'bottom' if up > 0.5 else 'top'} {side}")["meta"] = "pin-y"
+
+    def horizontal(
+        self, y: float, concept: Concept, text: str | None = None, *, across: float = 0.99, side: str = "top"
+    ) -> None:
+        """A line from edge to edge, with `text` on its `side` at the fraction `across` of the width."""
+        self.curve([self.x.low, self.x.high], [y, y], concept, width=1.5)["meta"] = "pin-x"
+        if text is not None:
+            at = f"{side} {'left' if across > 0.5 else 'right'}"
+            self.label(self.x.at(across), y, text, concept, at)["meta"] = "pin-x"
+
+    def _add(self, x: ArrayLike, y: ArrayLike, concept: Concept, name: str | None, **style: Any) -> Trace:
+        trace = {"x": _coordinates(x), "y": _coordinates(y), "showlegend": name is not None, **style}
+        if name is not None:
+            trace["name"] = plain(name)
+        self.marks.append((concept, trace))
+        return trace
+
+
+def _coordinates(values: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(values, dtype=np.float64).reshape(-1)

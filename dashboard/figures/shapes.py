@@ -1,0 +1,81 @@
+"""Things that many scenes draw: densities, ellipses, samples and histograms."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dashboard.figures.panel import Panel
+from dashboard.palette import Concept
+from estimation import Array, Density
+from estimation.elliptical import Elliptical
+
+MOST_DRAWN = 500
+
+# Distances from the centre in σ: close together where a bell bends, and reaching far enough to meet any axis's end.
+_BELL = np.concatenate([np.linspace(0.0, 3.0, 31), [3.2, 3.5, 3.9, 4.5, 5.5, 7, 10, 15, 30]])
+_BELL = np.concatenate([-_BELL[:0:-1], _BELL])
+
+
+def bell_grid(centre: float, width: float) -> Array:
+    """Places at which to draw a bell of any width smoothly. They don't depend on the axis, which may be held."""
+    return np.asarray(centre + width * _BELL)
+
+
+def density_curve(
+    panel: Panel,
+    density: Density,
+    concept: Concept,
+    *,
+    weight: float = 1.0,
+    fill: float = 0.0,
+    grid: Array | None = None,
+    **style: Any,
+) -> tuple[float, float]:
+    """Draw `weight` times a density, filled at opacity `fill`, and return its peak's place.
+
+    Give a `grid` for a density that is not one bell.
+    """
+    if grid is None:
+        if isinstance(density, Elliptical):
+            grid = bell_grid(density.location[0], density.scale[0, 0] ** 0.5)
+        else:
+            grid = bell_grid(density.mean[0], density.std)
+    heights = weight * density.pdf(grid)
+    if fill:
+        panel.polygon(grid, heights, concept, opacity=fill)
+    panel.curve(grid, heights, concept, **style)
+    peak = heights.argmax()
+    return float(grid[peak]), float(heights[peak])
+
+
+def ellipse(
+    panel: Panel, density: Elliptical, concept: Concept, mass: float = 0.95, *, fill: float = 0.0, **style: Any
+) -> Array:
+    """Draw the contour that holds `mass`, filled at opacity `fill`, and return its points."""
+    outline = density.ellipse(mass, 49)
+    x, y = outline.T
+    if fill:
+        panel.polygon(x, y, concept, opacity=fill)
+    panel.curve(x, y, concept, smooth=True, **style)
+    return outline
+
+
+def cloud(panel: Panel, points: Array, concept: Concept, *, most: int = MOST_DRAWN, **style: Any) -> None:
+    """Draw the first `most` of (n, 2) points, smaller and fainter when there are many."""
+    x, y = points[:most].T
+    size, opacity = (8, 0.8) if len(x) <= 60 else (5.5, 0.55)
+    panel.points(x, y, concept, **{"size": size, "opacity": opacity} | style)
+
+
+def thinning_note(count: int, most: int = MOST_DRAWN) -> str:
+    """What to say of a sample too large to draw whole, or nothing."""
+    return f"The first {most:,} of {count:,} points are drawn" if count > most else ""
+
+
+def histogram(
+    panel: Panel, edges: ArrayLike, heights: ArrayLike, concept: Concept, *, opacity: float = 0.3, **style: Any
+) -> None:
+    """Draw bars between `edges` as one filled outline."""
+    outline = np.concatenate([[0], np.repeat(heights, 2), [0]])
+    panel.polygon(np.repeat(edges, 2), outline, concept, opacity=opacity, **style)

@@ -1,0 +1,153 @@
+"""The likelihood of a Gaussian's mean when its variance is taken as known."""
+
+from typing import Annotated
+
+import estimation as es
+from dashboard.controls import Group, Slider
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.likelihood import likelihood_panels
+from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.notation import counted, fixed, from_log
+from dashboard.palette import CANDIDATE, GUESS, ML, TRUTH
+from dashboard.points import MOST_POINTS
+from dashboard.sample import ANYWHERE, AssumedSigma, SampleSettings, draw_sample
+from dashboard.scene import Readout, Scene
+from dashboard.view import View
+
+_CANDIDATE_PLACES = (0.2, 0.4, 0.6, 0.8)
+
+
+class UnknownMean(SampleSettings):
+    theta: Annotated[
+        float,
+        Slider(
+            label="Your guess θ",
+            group=Group.MODEL,
+            low=-3,
+            high=5,
+            step=0.05,
+            limits=ANYWHERE,
+            concept=GUESS,
+            help="The mean of your candidate density.",
+        ),
+    ] = 0.0
+    assumed_sigma: AssumedSigma = 1.0
+
+
+def scene(settings: UnknownMean) -> Scene:
+    x = settings.sample()
+    summary = es.summarise(x)
+    variance = settings.assumed_sigma**2
+    best = float(summary.mean[0])
+    numbers = {
+        "theta_hat": best,
+        "log_likelihood": float(es.log_likelihood(summary, settings.theta, variance)),
+        "best_log_likelihood": float(es.log_likelihood(summary, best, variance)),
+        "score": float(es.score(summary, settings.theta, variance).mean),
+        "log_area": es.log_likelihood_area(summary, variance),
+    }
+    reach = 3 * settings.assumed_sigma
+    axis = Axis.covering("x, and the candidate mean θ", settings.theta, best - reach, best + reach, *settings.extent(x))
+    candidates = [axis.at(place) for place in _CANDIDATE_PLACES]
+    product, logarithm = likelihood_panels(summary, variance, axis)
+    _mark_guess(product, logarithm, settings, summary, candidates, numbers)
+    figure = Figure(
+        "The points, their likelihood and its logarithm",
+        "Three panels share one axis: the sample under candidate densities, the likelihood of each mean θ, and the "
+        "log-likelihood. Both curves peak at the sample mean.",
+        [_points_panel(settings, x, axis, candidates), product, logarithm],
+    )
+    return Scene(
+        main=[figure],
+        readouts=[
+            Readout("ML estimate θ̂", fixed(best, 3), ML, note="the sample mean"),
+            Readout("Likelihood p(D | θ)", from_log(numbers["log_likelihood"]), GUESS, note="the product of the stems"),
+            Readout("Log-likelihood l(θ)", fixed(numbers["log_likelihood"]), GUESS, note="the sum of their logarithms"),
+            Readout("Score dl/dθ", fixed(numbers["score"], signed=True), GUESS, note="the tangent's slope"),
+            Readout("Area under p(D | θ)", from_log(numbers["log_area"]), ML, note="need not be 1"),
+        ],
+        sentence=_sentence(settings, numbers),
+        numbers=numbers,
+        sample={"x": x},
+    )
+
+
+def _points_panel(settings: UnknownMean, x: es.Array, axis: Axis, candidates: list[float]) -> Panel:
+    variance = settings.assumed_sigma**2
+    guess = es.Gaussian(settings.theta, variance)
+    top = float(guess.pdf([settings.theta])[0])
+    tallest = max(top, float(settings.truth.pdf([settings.mu])[0])) if settings.is_drawn else top
+    panel = Panel(axis, Axis.up_to("p(x | θ)", 1.1 * tallest), height=1.5)
+    for mean in candidates:
+        density_curve(panel, es.Gaussian(mean, variance), CANDIDATE, opacity=0.7)
+    if settings.is_drawn:
+        panel.label(*density_curve(panel, settings.truth, TRUTH), "truth", TRUTH)
+    stems = x[:MOST_POINTS]
+    panel.segments(stems, 0, stems, guess.pdf(stems), GUESS, width=1.5, opacity=0.75 if len(x) <= 30 else 0.3)
+    density_curve(panel, guess, GUESS)
+    draw_sample(panel, x)
+    panel.note(thinning_note(len(x)) and f"{thinning_note(len(x))}, {MOST_POINTS} with stems", CANDIDATE)
+    panel.handles.append(Handle("theta", "Your guess θ", settings.theta, top, GUESS, moves="x"))
+    return panel
+
+
+def _mark_guess(
+    product: Panel,
+    logarithm: Panel,
+    settings: UnknownMean,
+    summary: es.Summary,
+    candidates: list[float],
+    numbers: dict[str, float],
+) -> None:
+    theta, variance = settings.theta, settings.assumed_sigma**2
+    means = [*candidates, theta]
+    fall = es.log_likelihood(summary, means, variance) - numbers["best_log_likelihood"]
+    run = product.x.span / 10
+    rise = run * numbers["score"]
+    logarithm.segments(theta - run, fall[-1] - rise, theta + run, fall[-1] + rise, GUESS, width=2)
+    for panel, heights in ((product, es.relative_likelihood(summary, means, variance)), (logarithm, fall)):
+        panel.points(candidates, heights[:-1], CANDIDATE, size=7, hollow=True)
+        panel.vertical(theta, GUESS, "θ", side="left")
+        panel.points(theta, heights[-1], GUESS)
+        panel.handles.append(Handle("theta", f"θ on {panel.y.title}", theta, heights[-1], GUESS, moves="x"))
+
+
+def _sentence(settings: UnknownMean, numbers: dict[str, float]) -> str:
+    best, shortfall = numbers["theta_hat"], numbers["best_log_likelihood"] - numbers["log_likelihood"]
+    points = "this point" if settings.n == 1 else f"these {counted(settings.n, 'point')}"
+    if shortfall < 0.01:
+        return f"Your θ is at the peak, to within 1%. No mean explains {points} better than θ̂ = {fixed(best)}."
+    side, way = ("positive", "right") if best > settings.theta else ("negative", "left")
+    return (
+        f"θ̂ = {fixed(best)} makes {points} {from_log(shortfall)} times as likely as your θ = {fixed(settings.theta)} "
+        f"does. The score is {side}, so the likelihood rises to the {way}."
+    )
+
+
+def script(settings: UnknownMean) -> str:
+    return f"""
+        {settings.sample_code()}
+        theta, variance = {settings.theta}, {settings.assumed_sigma}**2
+
+        theta_hat = es.summarise(x).mean[0]
+        log_likelihood = es.log_likelihood(x, theta, variance)
+        score = es.score(x, theta, variance).mean
+        log_area = es.log_likelihood_area(x, variance)
+    """
+
+
+VIEW = View(
+    name="mean",
+    title="Unknown mean",
+    hint="Drag θ and watch the stems. Drag a point, click the top panel to add one, or double-click one to remove it.",
+    defaults=UnknownMean(),
+    scene=scene,
+    script=script,
+    presets={
+        "One point": UnknownMean(n=1),
+        "A hundred points": UnknownMean(n=100),
+        "Ten thousand: the product underflows": UnknownMean(n=10_000),
+        "An outlier pulls θ̂": UnknownMean(n=5, points=tuple(enumerate([0.6, 0.9, 1.1, 1.4, 6.0]))),
+        "Assumed σ too small": UnknownMean(sigma=2, assumed_sigma=0.5),
+    },
+)

@@ -1,0 +1,37 @@
+"""The live chart's place in a Streamlit page: a fragment that reruns for each request."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from dashboard.lab import Lab
+from dashboard.live.component import component
+from dashboard.live.visit import Visit
+
+OPENING = "opening"
+
+
+@dataclass
+class _Exchange:
+    key: str
+    visit: Visit
+    request: object
+    reply: bytes
+
+
+@st.fragment
+def live_chart(address: str, lab: Lab, next_lab: str | None) -> None:
+    key = f"live-{address}"
+    request = st.session_state.get(key, {}).get("request") or _opening_request()
+    last: _Exchange | None = st.session_state.get("exchange")
+    # A full rerun brings the last request again, and gets the same reply at no cost.
+    if last is None or last.key != key or last.request != request:
+        visit = last.visit if last and last.key == key else Visit(lab, next_lab)
+        last = st.session_state["exchange"] = _Exchange(key, visit, request, visit.answer(request))
+    component("live")(key=key, data=last.reply, on_request_change=lambda: None)
+
+
+def _opening_request() -> dict[str, object]:
+    """The address bar's link, so that the first picture needs no round trip."""
+    link = {name: text[:6000] for name, text in st.query_params.items() if len(name) <= 64}
+    return {"id": OPENING, "link": {}, "action": {"kind": "open", "link": dict(list(link.items())[:80])}}

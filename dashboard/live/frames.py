@@ -1,0 +1,77 @@
+"""Scenes, controls and guided steps in the form that the browser draws."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dashboard.controls import Group
+from dashboard.figures import Figure, Handle
+from dashboard.lab import Lab
+from dashboard.links import Experiment
+from dashboard.scene import Scene, Table
+from dashboard.view import View
+
+
+def describe_figure(figure: Figure, can_move: Callable[[Handle], bool] = lambda _: True) -> dict[str, Any]:
+    return figure.plotly() | {
+        "title": figure.title,
+        "description": figure.description,
+        "height": figure.height,
+        "clickable": [index for index, panel in enumerate(figure.panels) if panel.takes_clicks],
+        "handles": [
+            (
+                handle.name,
+                handle.label,
+                index,
+                handle.x,
+                handle.y,
+                handle.concept.colour,
+                handle.moves,
+                handle.removable,
+            )
+            for index, panel in enumerate(figure.panels)
+            for handle in panel.handles
+            if can_move(handle)
+        ],
+    }
+
+
+def describe_scene(scene: Scene, experiment: Experiment) -> dict[str, Any]:
+    if experiment.mode.hide_truth:
+        scene = scene.without_truth()
+
+    def can_move(handle: Handle) -> bool:
+        if not (experiment.mode.lock or experiment.mode.hide):
+            return True
+        here = experiment.settings.dragged(handle.name, handle.x, handle.y)
+        nudged = (here.dragged(handle.name, 1.5 * handle.x + step, 1.5 * handle.y + step) for step in (-1, 1))
+        return any(experiment.changed_to(moved) != experiment.changed_to(here) for moved in nudged)
+
+    return {
+        "main": [describe_figure(figure, can_move) for figure in scene.main],
+        "side": [
+            _describe_table(item) if isinstance(item, Table) else describe_figure(item, can_move) for item in scene.side
+        ],
+        "sideShare": scene.side_share,
+        "readouts": [(r.label, r.value, r.note, r.concept and r.concept.colour) for r in scene.readouts],
+        "sentence": scene.sentence,
+        "boxes": experiment.settings.boxes(),
+        "hasSample": bool(scene.sample),
+    }
+
+
+def _describe_table(table: Table) -> dict[str, Any]:
+    colour = table.concept and table.concept.colour
+    return {"title": table.title, "header": list(table.header), "rows": table.rows, "colour": colour}
+
+
+def describe_form(view: View[Any], lab: Lab, next_lab: str | None) -> dict[str, Any]:
+    """All that stays the same while this view is open."""
+    return {
+        "views": [(other.name, other.title) for other in lab.views],
+        "hint": view.hint,
+        "groups": [group.value for group in Group],
+        "controls": {name: control.describe() for name, control in view.defaults.controls().items()},
+        "presets": list(view.presets),
+        "steps": [{"ask": step.ask, "answer": step.answer} for step in lab.steps],
+        "nextLab": next_lab,
+    }

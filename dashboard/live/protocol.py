@@ -1,0 +1,94 @@
+"""What the browser may ask for. It is untrusted, so every part is typed and bounded."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MOST_STOPS = 401
+
+Name = Annotated[str, Field(max_length=64)]
+# The browser cuts longer text to this, which is still too long for any control, and so gets its notice.
+Link = Annotated[dict[Name, Annotated[str, Field(max_length=6000)]], Field(max_length=80)]
+Stop = Annotated[int, Field(ge=0, lt=MOST_STOPS)]
+Coordinate = Annotated[float, Field(ge=-1e12, le=1e12)]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Open(_Message):
+    """Open a link, bringing along the shared sample where it fits."""
+
+    kind: Literal["open"]
+    link: Link
+    carried: Link = {}
+
+
+class Edit(_Message):
+    kind: Literal["edit"]
+    texts: Link
+
+
+class Drag(_Message):
+    kind: Literal["drag"]
+    handle: Name
+    x: Coordinate
+    y: Coordinate
+
+
+class Click(_Message):
+    kind: Literal["click"]
+    x: Coordinate
+    y: Coordinate
+
+
+class Remove(_Message):
+    kind: Literal["remove"]
+    handle: Name
+
+
+class Preset(_Message):
+    """A name that is no preset's gives the defaults."""
+
+    kind: Literal["preset"]
+    name: Name
+
+
+class Resample(_Message):
+    kind: Literal["resample"]
+
+
+class Guide(_Message):
+    kind: Literal["guide"]
+    step: Annotated[int, Field(ge=1, le=9)]
+    answer: bool
+
+
+class Export(_Message):
+    kind: Literal["export"]
+    what: Literal["csv", "python", "qr"]
+    address: Annotated[str, Field(max_length=8000)] = ""
+
+
+Action = Open | Edit | Drag | Click | Remove | Preset | Resample | Guide | Export
+
+
+class Motion(_Message):
+    """The slider in hand: its stop, its speed in stops a second, and the stops whose frames the browser has."""
+
+    field: Name
+    at: Stop
+    velocity: Annotated[float, Field(ge=-1e5, le=1e5)]
+    round_trip: Annotated[float, Field(ge=0, le=10)]
+    have: Annotated[frozenset[Stop], Field(max_length=MOST_STOPS)]
+
+
+class Request(_Message):
+    """`link` is the whole experiment. `wanted` is false when the browser has its frame and only asks ahead."""
+
+    id: Name
+    link: Link
+    wanted: bool = True
+    action: Annotated[Action, Field(discriminator="kind")] | None = None
+    motion: Motion | None = None

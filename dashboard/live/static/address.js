@@ -1,0 +1,82 @@
+// Keeps the experiment in the address bar, and remembers it for this tab.
+
+const BETWEEN_WRITES_MS = 300;
+const LONGEST_TEXT = 6000;
+const FRAME_PARAMETERS = ["embed", "embed_options"];
+
+export const clipped = (text) => text.slice(0, LONGEST_TEXT);
+
+/** Commas and colons are safe in a query, and far easier to read unescaped. */
+export function queryOf(entries) {
+  const query = new URLSearchParams(entries.filter(([, text]) => text !== undefined)).toString();
+  return query.replaceAll("%2C", ",").replaceAll("%3A", ":");
+}
+
+export function currentLink() {
+  const isOurs = ([name]) => !FRAME_PARAMETERS.includes(name) && name.length <= 64;
+  const entries = [...new URLSearchParams(location.search)].filter(isOurs).slice(0, 80);
+  return Object.fromEntries(entries.map(([name, text]) => [name, clipped(text)]));
+}
+
+/** The address to give to others: without the frame's parameters, or the prefix that Community Cloud's frame adds. */
+export function publicAddress(link) {
+  return `${location.origin}${location.pathname.replace("/~/+/", "/")}?${queryOf(Object.entries(link))}`;
+}
+
+/** Streamlit takes this for Back or Forward: it reruns the page on the address, with no new history entry. */
+export function rerunPage() {
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+function addressOf(path, link) {
+  const frame = [...new URLSearchParams(location.search)].filter(([name]) => FRAME_PARAMETERS.includes(name));
+  return `${path}?${queryOf([...Object.entries(link), ...frame])}`;
+}
+
+export function goToLab(lab, link) {
+  history.pushState({}, "", addressOf(location.pathname.replace(/[^/]*$/, lab), link));
+  rerunPage();
+}
+
+// A course page's iframe may be denied storage. The link still works there, and only the memory is lost.
+export function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(`estimation-lab ${key}`));
+  } catch {
+    return null;
+  }
+}
+
+export function remember(key, value) {
+  try {
+    sessionStorage.setItem(`estimation-lab ${key}`, JSON.stringify(value));
+  } catch {}
+}
+
+export class AddressBar {
+  path = location.pathname;
+  /** The seed that Streamlit last saw. */
+  seed;
+  #writtenAt = -Infinity;
+  #timer;
+
+  get isCurrent() {
+    return location.pathname === this.path;
+  }
+
+  /** Browsers limit how often the address may change, so a run of key presses is written a few times a second. */
+  write(link) {
+    clearTimeout(this.#timer);
+    const wait = this.#writtenAt + BETWEEN_WRITES_MS - performance.now();
+    if (wait > 0) this.#timer = setTimeout(() => this.write(link), wait);
+    if (wait > 0 || !this.isCurrent) return;
+    this.#writtenAt = performance.now();
+    history.replaceState(history.state, "", addressOf(this.path, link));
+    // A full rerun is costly, and only two readers need it: a host's outer frame, and the exercises, for the seed.
+    if (window.parent === window && link.seed === this.seed) return;
+    this.#timer = setTimeout(() => {
+      this.seed = link.seed;
+      if (this.isCurrent) rerunPage();
+    }, BETWEEN_WRITES_MS);
+  }
+}

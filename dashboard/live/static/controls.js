@@ -1,0 +1,170 @@
+// Draws a view's controls from their declarations.
+
+import { clipped } from "./address.js";
+import { button, element, setText } from "./dom.js";
+import { nearestStop } from "./strip.js";
+
+const LONGEST_SEGMENTS = 30;
+
+/** A box for typing in. What the server makes of the text comes back through `show`. */
+function typedBox(tag, name, attributes, user) {
+  let typing = false;
+  const node = element(tag, {
+    autocomplete: "off",
+    spellcheck: "false",
+    ...attributes,
+    input: () => {
+      typing = true;
+    },
+    change: () => {
+      typing = false;
+      user.edit({ [name]: clipped(node.value) });
+    },
+    blur: () => {
+      typing = false;
+    },
+    keydown: (event) => {
+      if (event.key !== "Enter" || event.shiftKey || node.tagName !== "TEXTAREA") return;
+      event.preventDefault();
+      node.blur();
+      node.focus();
+    },
+  });
+  const show = (text, { applying }) => {
+    if (!typing && !applying && node.value !== text) node.value = text;
+  };
+  return { node, show };
+}
+
+function slider(name, id, control, user) {
+  const box = typedBox("input.box", name, { type: "text", "aria-label": `${control.label}, typed` }, user);
+  const range = element("input.range", {
+    id,
+    type: "range",
+    min: 0,
+    max: control.stops.length - 1,
+    pointerenter: () => user.attend(name),
+    focus: () => user.attend(name),
+    pointerleave: () => document.activeElement !== range && user.attend(null),
+    blur: () => user.attend(null),
+    pointerdown: () => {
+      user.hold(true);
+      const released = new AbortController();
+      const release = () => {
+        released.abort();
+        user.hold(false);
+      };
+      for (const type of ["pointerup", "touchend", "touchcancel"]) addEventListener(type, release, released);
+    },
+    input: () => user.slide(name, range.valueAsNumber),
+  });
+  const play = control.play && button("Play", () => user.play(name));
+  const stepper = (label, sign, by) => button(sign, () => user.nudge(name, by), { "aria-label": `${label}: ${control.label}` });
+  const player = play && element("div.player", {}, stepper("Step back", "−1", -1), play, stepper("Step on", "+1", 1));
+  return {
+    nodes: [element("label", { for: id }, control.label), box.node, range, player],
+    show(text, { playing, applying }) {
+      box.show(text, { applying });
+      if (play) setText(play, playing === name ? "Pause" : "Play");
+      if (range.ariaValueText === text) return;
+      range.ariaValueText = text;
+      range.value = nearestStop(control.stops, Number(text));
+      range.style.setProperty("--filled", `${(100 * range.value) / range.max}%`);
+    },
+  };
+}
+
+function seed(name, id, control, user) {
+  const box = typedBox("input.box", name, { id, type: "text", inputmode: "numeric" }, user);
+  return { nodes: [button("New sample", user.resample), element("label", { for: id }, control.label), box.node], show: box.show };
+}
+
+function points(name, id, control, user) {
+  const box = typedBox("textarea.box", name, { id, rows: 2, placeholder: "2.1  3.4  5" }, user);
+  const show = (text, state) => state.refused.has(name) || box.show(state.boxes[name] ?? text, state);
+  return { nodes: [element("label", { for: id }, control.label), box.node], show };
+}
+
+function choice(name, id, control, user) {
+  const change = (event) => user.edit({ [name]: event.target.value });
+  if (control.options.map(([, label]) => label).join("  ").length > LONGEST_SEGMENTS) {
+    const options = control.options.map(([value, label]) => element("option", { value }, label));
+    const select = element("select.box", { id, change }, ...options);
+    const show = (text, { applying }) => {
+      if (!applying && select.value !== text) select.value = text;
+    };
+    return { nodes: [element("label", { for: id }, control.label), select], show };
+  }
+  const radios = control.options.map(([value]) => element("input", { type: "radio", name: id, value, change }));
+  const segments = radios.map((radio, index) => element("label", {}, radio, control.options[index][1]));
+  const group = element("div.segments", { role: "radiogroup", "aria-labelledby": id }, ...segments);
+  const show = (text, { applying }) => {
+    if (!applying) for (const radio of radios) radio.checked = radio.value === text;
+  };
+  return { nodes: [element("span", { id }, control.label), group], show };
+}
+
+function toggle(name, id, control, user) {
+  const box = element("input", { id, type: "checkbox", change: () => user.edit({ [name]: box.checked ? "1" : "0" }) });
+  const show = (text, { applying }) => {
+    if (!applying) box.checked = text === "1";
+  };
+  return { nodes: [box, element("label", { for: id }, control.label)], show };
+}
+
+const KINDS = { slider, seed, points, choice, switch: toggle };
+
+export class Controls {
+  node = element("div.controls", { role: "group", "aria-label": "Controls" });
+  #rows = [];
+  #sections = [];
+
+  build(form, user) {
+    this.#rows = Object.entries(form.controls).map(([name, control]) => {
+      const { nodes, show } = KINDS[control.kind](name, `el-control-${name}`, control, user);
+      const attributes = { title: control.help, "data-name": name, "data-kind": control.kind, role: "none" };
+      const node = element("fieldset.control", attributes, ...nodes);
+      node.style.setProperty("--colour", control.colour);
+      for (const input of node.querySelectorAll("input, select, textarea")) input.ariaDescription = control.help;
+      return { name, control, node, show };
+    });
+    this.#sections = [];
+    const section = (rows, tag, ...children) => {
+      this.#sections.push({ rows, node: element(tag, {}, ...children) });
+      return this.#sections.at(-1).node;
+    };
+    const groups = (rows) =>
+      form.groups.map((group) => {
+        const members = rows.filter((row) => row.control.group === group);
+        return section(members, "section.group", element("h2", {}, group), ...members.map((row) => row.node));
+      });
+    const folded = this.#rows.filter((row) => row.control.folded);
+    this.node.replaceChildren(
+      presets(form, user),
+      ...groups(this.#rows.filter((row) => !row.control.folded)),
+      section(folded, "details.more", element("summary", {}, "More settings"), ...groups(folded)),
+    );
+  }
+
+  show(link, state) {
+    const [locked, hidden] = [link.lock, link.hide].map((names) => names?.split(",") ?? []);
+    for (const { name, control, node, show } of this.#rows) {
+      const applies = !control.when || control.when[1].includes(link[control.when[0]]);
+      node.toggleAttribute("hidden", !applies || hidden.includes(name) || Boolean(link.hide_truth && control.tellsTruth));
+      node.toggleAttribute("disabled", locked.includes(name));
+      show(link[name], state);
+    }
+    for (const { rows, node } of this.#sections) node.toggleAttribute("hidden", rows.every((row) => row.node.hidden));
+  }
+}
+
+function presets(form, user) {
+  const options = form.presets.map((name) => element("option", {}, name));
+  const change = () => {
+    user.preset(select.value);
+    select.selectedIndex = 0;
+  };
+  const prompt = element("option", { disabled: true, selected: true }, "Try a preset…");
+  const select = element("select.box", { "aria-label": "Presets", change }, prompt, ...options);
+  return element("div.presets", {}, options.length > 0 && select, button("Reset", () => user.preset("")));
+}

@@ -1,0 +1,36 @@
+// A figure on the page: its title, its chart and its handles.
+
+import { button, download, element, setText } from "./dom.js";
+import { Handles } from "./handles.js";
+import { Plot } from "./plot.js";
+
+export class Figure {
+  constructor(user) {
+    this.title = element("span");
+    this.unzoom = button("Reset zoom", () => this.plot.resetZoom(), { hidden: true });
+    this.caption = element("figcaption", {}, this.title, this.unzoom);
+    this.plot = new Plot(element("div.plot", { role: "img" }), () => {
+      this.unzoom.hidden = !this.plot.zoomed;
+      this.handles?.place();
+    });
+    this.handles = user && new Handles(this.plot, user);
+    this.node = element("figure.figure", {}, this.caption, element("div.canvas", {}, this.plot.node, this.handles?.node));
+  }
+
+  show(figure, theme) {
+    setText(this.title, figure.title);
+    this.plot.node.ariaLabel = figure.description;
+    this.node.style.flexGrow = figure.height;
+    this.plot.draw(figure, theme);
+  }
+
+  downloadButtons() {
+    return ["svg", "png"].map((format) => {
+      const save = async () => {
+        const name = this.plot.figure.title.toLowerCase().match(/[\p{L}\d]+/gu)?.join("-") ?? "figure";
+        download(`${name}.${format}`, await this.plot.image(format));
+      };
+      return button(format.toUpperCase(), save, { "aria-description": `Download: ${this.title.textContent}` });
+    });
+  }
+}

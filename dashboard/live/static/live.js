@@ -1,0 +1,168 @@
+// The live chart. Streamlit calls `mount` with every reply; the chart itself lasts until the page is left.
+
+import { AddressBar, currentLink, queryOf, recall, remember, rerunPage } from "./address.js";
+import { Channel } from "./channel.js";
+import { Controls } from "./controls.js";
+import { element } from "./dom.js";
+import { Experiment } from "./experiment.js";
+import { gestures, presentKey } from "./gestures.js";
+import { Guide } from "./guide.js";
+import { Notices } from "./notices.js";
+import { Player } from "./player.js";
+import { Stage } from "./stage.js";
+import { Theme } from "./theme.js";
+import { Toolbar } from "./toolbar.js";
+import { unpack } from "./wire.js";
+
+const PRESENT_SCALE = 1.4;
+const charts = new WeakMap();
+const textOf = (link) => queryOf(Object.entries(link).sort());
+
+export default function mount(host) {
+  if (!charts.has(host.parentElement)) charts.set(host.parentElement, new Chart(host.parentElement));
+  const chart = charts.get(host.parentElement);
+  chart.receive(host);
+  return () => chart.close();
+}
+
+class Chart {
+  exports = new Map();
+  #closed = new AbortController();
+  #saved = null;
+  #axesHeld = false;
+  #opened = false;
+
+  constructor(parent) {
+    this.node = element("div.live", { "data-state": "waiting" });
+    this.address = new AddressBar();
+    this.user = gestures(this);
+    const send = (request) => this.host.setStateValue("request", request);
+    this.channel = new Channel(send, (lost) => this.#connectionLost(lost));
+    this.experiment = new Experiment(this.channel, {
+      form: (form) => this.#build(form),
+      frame: (frame) => this.#draw(frame),
+      changed: () => this.#changed(),
+      notices: (texts, action) => this.notices.show(texts, action),
+      exported: (action, text) => {
+        this.exports.get(action)(text);
+        this.exports.delete(action);
+      },
+    });
+    this.player = new Player(this.experiment, () => this.#changed());
+    this.notices = new Notices();
+    this.controls = new Controls();
+    this.stage = new Stage(this.user);
+    this.guide = new Guide(this.experiment, this.user);
+    this.toolbar = new Toolbar(this.node, this.experiment, this.stage, this.guide, this.user);
+    const body = element("div.body", {}, this.controls.node, this.stage.node);
+    this.node.append(this.toolbar.node, this.guide.node, body, this.notices.node);
+    parent.append(this.node);
+
+    const listen = (type, listener) => addEventListener(type, listener, this.#closed);
+    listen("keydown", (event) => presentKey(event, this));
+    listen("popstate", (event) => event.isTrusted && this.address.isCurrent && this.user.open(currentLink()));
+    listen("resize", () => this.#fit());
+  }
+
+  async receive(host) {
+    this.host = host;
+    const frames = await unpack(host.data);
+    const summary = frames.pop();
+    if (this.#closed.signal.aborted) return;
+    const request = this.channel.accept(summary.id);
+    if (request) this.experiment.receive(request, summary, frames);
+    else if (!this.#opened) this.#open(summary, frames);
+    // Streamlit also calls when the theme changes.
+    else if (this.experiment.shown && this.#currentTheme().name !== this.theme.name) this.#draw(this.experiment.shown.frame, true);
+  }
+
+  close() {
+    this.#closed.abort();
+    this.player.stop();
+    this.experiment.close();
+    this.stage.clear();
+  }
+
+  /** Axes are let go once the drag's last frame is in, so that they move only once. */
+  holdAxes() {
+    this.#axesHeld = true;
+    this.stage.hold(true);
+  }
+
+  /** The server opened the link that it knew of. This tab may know better: menu links erase the query. */
+  #open(summary, frames) {
+    this.#opened = true;
+    const given = currentLink();
+    const isBare = !Object.keys(given).length;
+    const link = isBare ? (recall(this.address.path) ?? {}) : given;
+    const shares = Object.values(summary.form?.controls ?? {}).some((control) => control.shared);
+    const carried = (isBare && shares && recall("sample")) || {};
+    const isWanted = summary.opened && textOf(summary.opened) === textOf({ ...link, ...carried });
+    if (isWanted) this.experiment.receive({ link: {} }, summary, frames);
+    else this.channel.ask({ link: {}, action: { kind: "open", link, carried } });
+    // An experiment that came from the address bar, and is unchanged, leaves the address as it is.
+    this.#saved = isWanted ? textOf(summary.link) : null;
+    if (isWanted && !isBare) this.#remember(summary.link);
+    this.address.seed = summary.link?.seed;
+  }
+
+  #build(form) {
+    if (this.view !== this.experiment.link.view) this.stage.clear();
+    this.view = this.experiment.link.view;
+    this.controls.build(form, this.user);
+    this.toolbar.build(form);
+    this.stage.hint.textContent = form.hint;
+  }
+
+  #currentTheme() {
+    const isLarge = this.experiment.link.present && innerWidth > 800;
+    return new Theme(this.node, isLarge ? PRESENT_SCALE : 1);
+  }
+
+  #draw(frame, restyle = false) {
+    const present = Boolean(this.experiment.link.present);
+    if (restyle || !this.theme || present !== this.node.hasAttribute("data-present")) {
+      this.node.toggleAttribute("data-present", present);
+      this.theme = this.#currentTheme();
+      this.#fit();
+    }
+    this.stage.show(frame, this.theme);
+  }
+
+  /** Tells the styles how much of the window the menu and the question take. */
+  #fit() {
+    const scrolled = this.node.closest("[data-testid=stMain]")?.scrollTop ?? 0;
+    this.node.style.setProperty("--above", `${Math.round(this.node.getBoundingClientRect().top + scrolled)}px`);
+  }
+
+  #changed() {
+    const { link, shown, settled, holding, playing } = this.experiment;
+    if (!shown) return;
+    const state = { playing: this.player.field, boxes: shown.frame.boxes, refused: this.notices.refused };
+    this.controls.show(link, { ...state, applying: this.experiment.applying });
+    this.toolbar.show(link);
+    this.guide.show();
+    this.node.dataset.state = !settled ? "waiting" : shown.frame.progress ? "refining" : "settled";
+    if (!settled || holding || playing) return;
+    if (this.#axesHeld) this.stage.hold(false);
+    this.#axesHeld = false;
+    if (textOf(link) === this.#saved) return;
+    this.#saved = textOf(link);
+    this.#remember(link);
+    this.address.write(link);
+  }
+
+  #remember(link) {
+    remember(this.address.path, link);
+    remember(`${this.address.path} ${link.view}`, link);
+    const shared = Object.entries(link).filter(([name]) => this.experiment.form.controls[name]?.shared);
+    if (shared.length) remember("sample", { ...recall("sample"), ...Object.fromEntries(shared) });
+  }
+
+  #connectionLost(lost) {
+    this.notices.connection.hidden = !lost;
+    if (!lost || !this.address.isCurrent) return;
+    if (this.experiment.shown) this.address.write(this.experiment.link);
+    rerunPage();
+  }
+}

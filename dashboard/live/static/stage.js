@@ -1,0 +1,112 @@
+// Shows a frame: its figures, tables, readouts and sentence, always together.
+
+import { element, matchLength, setText } from "./dom.js";
+import { Figure } from "./figure.js";
+
+class Table {
+  node = element("div.table");
+
+  show(table) {
+    const content = JSON.stringify(table);
+    if (content === this.content) return;
+    this.content = content;
+    const { title, header, rows, colour } = table;
+    const cell = (text, column) => (header.length && !column ? element("th", { scope: "row" }, text) : element("td", {}, text));
+    const heading = (text) => element(text ? "th" : "td", { scope: text ? "col" : null }, text);
+    this.node.dataset.matrix = !header.length;
+    this.node.style.setProperty("--colour", colour);
+    this.node.replaceChildren(
+      element(
+        "table",
+        {},
+        element("caption", {}, title),
+        header.length > 0 && element("thead", {}, element("tr", {}, ...header.map(heading))),
+        element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(cell)))),
+      ),
+    );
+  }
+}
+
+function readout() {
+  const [label, value, note] = [element("dt"), element("dd.value"), element("dd.note")];
+  return { label, value, note, node: element("div.readout", {}, label, value, note) };
+}
+
+export class Stage {
+  #parts = [];
+  #readouts = [];
+  #outline = "";
+
+  constructor(user) {
+    this.user = user;
+    this.main = element("div.main");
+    this.side = element("div.side");
+    this.readouts = element("dl.readouts");
+    this.sentence = element("p.sentence", { "aria-live": "polite" });
+    this.hint = element("p.hint");
+    this.bar = element("progress", { "aria-label": "Progress" });
+    this.doing = element("span");
+    this.progress = element("div.progress", { hidden: true }, this.doing, this.bar);
+    this.pictures = element("div.pictures", {}, this.main, this.side);
+    const foot = element("div.foot", {}, this.readouts, this.sentence, this.hint, this.progress);
+    this.node = element("div.stage", {}, this.pictures, foot);
+  }
+
+  get figures() {
+    return this.#parts.filter((part) => part instanceof Figure);
+  }
+
+  show(frame, theme) {
+    const items = [...frame.main, ...frame.side];
+    this.#arrange(frame, items);
+    this.pictures.style.setProperty("--side-share", frame.sideShare);
+    for (const [index, item] of items.entries()) this.#parts[index].show(item, theme);
+    matchLength(this.#readouts, frame.readouts, this.readouts, readout);
+    for (const [index, [label, value, note, colour]] of frame.readouts.entries()) {
+      const part = this.#readouts[index];
+      setText(part.label, label);
+      setText(part.value, value);
+      setText(part.note, note);
+      part.node.style.setProperty("--colour", colour);
+    }
+    setText(this.sentence, frame.sentence);
+    this.progress.hidden = !frame.progress;
+    if (frame.progress) {
+      setText(this.doing, frame.progress.doing);
+      this.bar.value = frame.progress.done / frame.progress.of;
+    }
+  }
+
+  hold(holding) {
+    // A screen reader waits for the sentence that the drag ends on.
+    this.sentence.ariaBusy = holding;
+    for (const figure of this.figures) figure.plot.hold(holding);
+  }
+
+  resetZoom() {
+    for (const figure of this.figures) if (figure.plot.zoomed) figure.plot.resetZoom();
+  }
+
+  clear() {
+    for (const figure of this.figures) figure.plot.destroy();
+    this.#parts = [];
+    this.#outline = "";
+  }
+
+  #arrange(frame, items) {
+    const outline = `${frame.main.length} ${items.map((item) => Boolean(item.rows))}`;
+    if (outline === this.#outline) return;
+    this.clear();
+    this.#outline = outline;
+    this.#parts = items.map((item) => (item.rows ? new Table() : new Figure(this.user)));
+    const nodes = this.#parts.map((part) => part.node);
+    this.main.replaceChildren(...nodes.slice(0, frame.main.length));
+    this.side.replaceChildren();
+    // Tables that follow each other share a row where they fit.
+    for (const [index, item] of frame.side.entries()) {
+      if (item.rows && !frame.side[index - 1]?.rows) this.side.append(element("div.tables"));
+      (item.rows ? this.side.lastChild : this.side).append(nodes[frame.main.length + index]);
+    }
+    this.side.hidden = !frame.side.length;
+  }
+}

@@ -1,0 +1,28 @@
+// Reads a reply's records. wire.py describes the format.
+
+export async function unpack(bytes) {
+  const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  const buffer = await new Response(inflated).arrayBuffer();
+  const lengths = new DataView(buffer);
+  const values = [];
+  const records = [];
+  for (let start = 0; start < buffer.byteLength; ) {
+    const textEnd = start + 8 + lengths.getUint32(start, true);
+    const end = textEnd + lengths.getUint32(start + 4, true);
+    values.push(new Float32Array(buffer.slice(textEnd, end)));
+    records.push(withArrays(JSON.parse(new TextDecoder().decode(buffer.slice(start + 8, textEnd))), values));
+    start = end;
+  }
+  return records;
+}
+
+function withArrays(node, values) {
+  if (node.$) {
+    const [record, start, count] = node.$;
+    return values[record].subarray(start, start + count);
+  }
+  for (const key of Object.keys(node)) {
+    if (node[key] && typeof node[key] === "object") node[key] = withArrays(node[key], values);
+  }
+  return node;
+}

@@ -1,0 +1,126 @@
+"""Answers one browser's requests. Knows nothing of Streamlit."""
+
+import logging
+import time
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from dashboard import exports
+from dashboard.controls import Slider
+from dashboard.lab import Lab
+from dashboard.links import Experiment, open_link
+from dashboard.live import actions, protocol
+from dashboard.live.ahead import stops_ahead
+from dashboard.live.frames import describe_form, describe_scene
+from dashboard.live.turns import TURNS
+from dashboard.live.wire import Packer
+
+_LOG = logging.getLogger(__name__)
+
+# What a drag may cost a second, in bytes and in this process's time.
+_BYTES_A_SECOND = 260_000
+_SHARE_OF_TIME = 0.25
+_MOST_PICTURES_A_SECOND = 60
+_LARGEST_REPLY = 60_000
+
+
+class Visit:
+    """A reply's records are its frames, the wanted one first, and then its summary.
+
+    The browser owns the experiment. All that is kept here is what saves work: the batches of a slow view, and what a
+    frame has been costing.
+    """
+
+    def __init__(self, lab: Lab, next_lab: str | None = None) -> None:
+        self._lab = lab
+        self._next_lab = next_lab
+        self._batches: list[Any] = []
+        self._batches_key: Hashable = None
+        self._frame_seconds = 0.002
+        self._frame_bytes = 3000.0
+
+    def answer(self, message: object) -> bytes:
+        try:
+            request = protocol.Request.model_validate(message)
+        except ValidationError:
+            return _failure(message, "The server could not read that request.")
+        try:
+            with TURNS.take(self):
+                return self._reply(request)
+        except Exception:
+            _LOG.exception("No scene for %s", request)
+            return _failure(message, "The server could not draw that. Its log has the cause.")
+
+    def _reply(self, request: protocol.Request) -> bytes:
+        experiment, notices = open_link(self._lab, request.link)
+        view = experiment.view
+        experiment, refusals = actions.apply(request.action, experiment, self._lab)
+        summary: dict[str, Any] = {"id": request.id, "link": experiment.link(), "notices": notices + refusals}
+        if isinstance(request.action, protocol.Open):
+            summary["opened"] = request.action.link
+        if "opened" in summary or experiment.view is not view:
+            summary["form"] = describe_form(experiment.view, self._lab, self._next_lab)
+
+        packer, started = Packer(), time.perf_counter()
+        if isinstance(request.action, protocol.Export):
+            summary["export"] = _export(request.action, experiment)
+        elif request.wanted:
+            packer.add(self._frame(experiment, refine=request.action is None))
+        if request.motion:
+            summary["more"] = self._add_ahead(packer, experiment, request.motion, started)
+        packer.add(summary | {"pause": TURNS.pause})
+        return packer.finish()
+
+    def _frame(self, experiment: Experiment, *, refine: bool) -> dict[str, Any]:
+        """The experiment's own frame. Asked for again, a slow view's has one batch more."""
+        view, settings = experiment.view, experiment.settings
+        if view.refinement:
+            key = (view.name, view.refinement.key(settings))
+            if key != self._batches_key:
+                self._batches, self._batches_key = view.batches(settings, 1), key
+            elif refine and len(self._batches) < view.refinement.count(settings):
+                self._batches.append(view.refinement.batch(settings, self._batches))
+        return _frame_with(experiment, self._batches)
+
+    def _add_ahead(self, packer: Packer, experiment: Experiment, motion: protocol.Motion, started: float) -> bool:
+        """Add the frames that the thumb is heading for, and say whether some had to be left out."""
+        view, slider = experiment.view, experiment.settings.controls().get(motion.field)
+        if not isinstance(slider, Slider) or motion.at >= len(slider.stops):
+            return False
+        rate = min(_MOST_PICTURES_A_SECOND, _BYTES_A_SECOND / self._frame_bytes, _SHARE_OF_TIME / self._frame_seconds)
+        for stop in stops_ahead(motion, len(slider.stops), rate):
+            before, size = time.perf_counter(), packer.size
+            if size > _LARGEST_REPLY or not TURNS.may_work_ahead(before - started + self._frame_seconds / 2):
+                return size > 0
+            settings = experiment.settings.model_copy(update={motion.field: slider.stops[stop]})
+            has_batches = view.refinement and (view.name, view.refinement.key(settings)) == self._batches_key
+            batches = self._batches if has_batches else view.batches(settings, 1)
+            packer.add(_frame_with(replace(experiment, settings=settings), batches) | {"stop": stop})
+            self._frame_seconds += 0.2 * (min(time.perf_counter() - before, 0.03) - self._frame_seconds)
+            self._frame_bytes += 0.2 * (packer.size - size - self._frame_bytes)
+        return False
+
+
+def _frame_with(experiment: Experiment, batches: list[Any]) -> dict[str, Any]:
+    view, settings = experiment.view, experiment.settings
+    frame = describe_scene(view.scene_with(settings, batches), experiment)
+    if view.refinement and len(batches) < (count := view.refinement.count(settings)):
+        frame["progress"] = {"done": len(batches), "of": count, "doing": view.refinement.doing}
+    return frame
+
+
+def _export(action: protocol.Export, experiment: Experiment) -> str | None:
+    if action.what == "qr":
+        return exports.qr_code(action.address)
+    scene = experiment.view.first_scene(experiment.settings)
+    return exports.sample_csv(scene) if action.what == "csv" else exports.python_script(experiment, scene)
+
+
+def _failure(message: object, notice: str) -> bytes:
+    request_id = message.get("id") if isinstance(message, dict) else None
+    packer = Packer()
+    packer.add({"id": str(request_id)[:64], "failed": True, "notices": [notice], "pause": TURNS.pause})
+    return packer.finish()

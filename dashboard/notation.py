@@ -1,0 +1,83 @@
+"""Numbers as people type them, as links spell them, and as the page shows them."""
+
+import math
+import re
+
+import numpy as np
+
+LONGEST_NUMBER = 40
+
+_DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
+_COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def quoted(text: str) -> str:
+    """Someone's text, cut short enough for a notice."""
+    return f"“{text}”" if len(text) <= 24 else f"“{text[:24]}…”"
+
+
+def parse_number(text: str) -> float:
+    """Read a finite decimal, with a point or a comma, or a fraction such as 14/3."""
+    if len(text) > LONGEST_NUMBER:
+        raise ValueError(f"{quoted(text)} is too long for a number")
+    parts = [part.strip() for part in text.replace("−", "-").split("/", 1)]
+    if not all(_DECIMAL.fullmatch(part) for part in parts):
+        raise ValueError(f"{quoted(text)} is not a number")
+    for part in parts:
+        if _COULD_BE_THOUSANDS.fullmatch(part):
+            raise ValueError(f"{quoted(part)} could be {part.replace(',', '')} or {part.replace(',', '.')}")
+    numerator, denominator = (float(part.replace(",", ".")) for part in [*parts, "1"][:2])
+    if denominator == 0 or not math.isfinite(numerator / denominator):
+        raise ValueError(f"{quoted(text)} is not a finite number")
+    return numerator / denominator
+
+
+def spelled(value: float) -> str:
+    """The shortest text that reads back as exactly this value."""
+    if value and not 1e-9 < abs(value) < 1e15:
+        return repr(float(value)).replace("+", "")
+    return np.format_float_positional(value + 0.0, trim="-")
+
+
+def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
+    """A value to a fixed number of decimals, with a true minus sign and no negative zero."""
+    return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """A value to some significant digits, with a power of ten when it is very large or small."""
+    if value == 0:
+        return "0"
+    if not 1e-4 <= abs(value) < 1e7:
+        return ("−" if value < 0 else "") + from_log(math.log(abs(value)), digits)
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return fixed(value, max(0, digits - 1 - exponent))
+
+
+def from_log(log_value: float, digits: int = 3) -> str:
+    """exp(log_value) to some significant digits, even where the value itself would underflow."""
+    exponent = math.floor(log_value / math.log(10))
+    if -3 <= exponent < 6:
+        return significant(math.exp(log_value), digits)
+    mantissa = round(math.exp(log_value - exponent * math.log(10)), digits - 1)
+    if mantissa >= 10:
+        mantissa, exponent = mantissa / 10, exponent + 1
+    return f"{mantissa:.{digits - 1}f} × 10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def percent(probability: float, decimals: int = 1) -> str:
+    """A probability in percent. One that would round to nothing keeps two significant digits."""
+    if 0 < abs(probability) * 100 < 10.0**-decimals:
+        return significant(100 * probability, 2) + "%"
+    return fixed(100 * probability, decimals) + "%"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 point" and "10,000 points"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,52 @@
+"""A lab's page: the question, the live picture, and below it the exercises and the derivations."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard.lab import Lab
+from dashboard.links import open_link
+from dashboard.live.chart import live_chart
+from dashboard.problem import Problem
+from dashboard.shell import open_page
+
+
+def mount(page_file: str) -> None:
+    """Draw the page whose script is `page_file`, from the `LAB` that it defines."""
+    labs = open_page(page_file)
+    address = Path(page_file).stem
+    lab = labs[address]
+    later = (other for other in labs if labs[other].number > lab.number and labs[other].steps)
+    live_chart(address, lab, next(later, None))
+    with st.container(key="below"):
+        _folded_sections(address, lab)
+
+
+@st.fragment
+def _folded_sections(address: str, lab: Lab) -> None:
+    # Only an open section is drawn, which keeps reruns cheap and KaTeX out of the first load.
+    exercises = st.expander("Check yourself", key=f"exercises-{address}", on_change="rerun")
+    if exercises.open:
+        with exercises:
+            seed = getattr(open_link(lab, st.query_params.to_dict())[0].settings, "seed", 1)
+            st.caption(f"These numbers come from seed {seed}. “New sample” gives you others. Nothing is recorded.")
+            for number, pose in enumerate(lab.exercises):
+                _exercise(pose(seed), key=f"{address}-{number}-{seed}")
+    for heading, derivation in lab.derivations.items():
+        section = st.expander(f"Derivation: {heading}", key=f"derivation-{address}-{heading}", on_change="rerun")
+        if section.open:
+            section.markdown(derivation)
+
+
+def _exercise(problem: Problem, key: str) -> None:
+    st.markdown(problem.question)
+    with st.form(f"form-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        text = st.text_input(f"Your answer, to {problem.decimals} decimals", key=f"answer-{key}", width=240)
+        st.form_submit_button("Check")
+    if text:
+        is_right, verdict = problem.mark(text)
+        with st.container(key=f"{'right' if is_right else 'wrong'}-{key}"):
+            # The verdict may quote the student's text, so it must not be read as Markdown.
+            st.text(verdict)
+    if st.toggle("Worked solution", key=f"solution-{key}"):
+        st.markdown(problem.solution)

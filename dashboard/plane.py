@@ -1,0 +1,85 @@
+"""Gaussians in the plane that can be dragged by their mean and by the tips of their axes.
+
+One with the prefix `p` is five fields: `p_x` and `p_y` for its mean, `p_a` and `p_b` for σ along its two axes, and
+`p_angle` for the first axis's turn in degrees.
+"""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+
+import estimation as es
+from dashboard.controls import Group, Slider
+from dashboard.figures import Axis, Handle, Panel
+from dashboard.notation import spelled
+from dashboard.palette import Concept
+from dashboard.settings import Settings
+
+MASS = 0.95
+_RADIUS = es.radius_for_mass(MASS)
+
+
+def place_control(label: str, group: Group, reach: float = 5, **options: Any) -> Slider:
+    options.setdefault("help", "One coordinate of a place that you can also drag in the picture.")
+    return Slider(label, group, -reach, reach, 0.05, **options)
+
+
+def spread_control(label: str, group: Group, most: float = 3, **options: Any) -> Slider:
+    options.setdefault("help", "The standard deviation along one axis of the ellipse. You can also drag its tip.")
+    return Slider(label, group, 0.1, most, 0.02, **options)
+
+
+def angle_control(label: str, group: Group, **options: Any) -> Slider:
+    return Slider(label, group, -180, 180, 1, help="The turn of the ellipse's first axis, in degrees.", **options)
+
+
+def plane_panel(across: float = 8, up: float = 5.5, **options: Any) -> Panel:
+    """A panel around the origin, on which circles are round."""
+    return Panel(Axis("x₁", -across, across), Axis("x₂", -up, up), equal_scales=True, **options)
+
+
+class PlaneSettings(Settings):
+    def centre(self, prefix: str) -> tuple[float, float]:
+        """Override this for a shape that has no mean of its own, such as a covariance drawn around the centroid."""
+        return getattr(self, f"{prefix}_x"), getattr(self, f"{prefix}_y")
+
+    def cov(self, prefix: str) -> es.Array:
+        axes = self._axes(prefix)
+        return axes.T @ axes
+
+    def gaussian(self, prefix: str) -> es.Gaussian:
+        return es.Gaussian(self.centre(prefix), self.cov(prefix))
+
+    def cov_code(self, prefix: str) -> str:
+        rows = (", ".join(f"{entry:z.12g}" for entry in row) for row in self.cov(prefix))
+        return "[[" + "], [".join(rows) + "]]"
+
+    def gaussian_code(self, prefix: str) -> str:
+        return f"es.Gaussian([{', '.join(map(spelled, self.centre(prefix)))}], {self.cov_code(prefix)})"
+
+    def mean_handle(self, prefix: str, label: str, concept: Concept) -> Handle:
+        return Handle(f"{prefix}_x,{prefix}_y", label, *self.centre(prefix), concept)
+
+    def axis_handles(self, prefix: str, label: str, concept: Concept) -> list[Handle]:
+        """Handles on the tips of the axes of the ellipse that holds `MASS`."""
+        tips = (self.centre(prefix) + _RADIUS * self._axes(prefix)).tolist()
+        return [
+            Handle(f"{prefix}:{axis}", f"{label}, {ordinal} axis", x, y, concept)
+            for axis, ordinal, (x, y) in zip("ab", ("first", "second"), tips, strict=True)
+        ]
+
+    def dragged(self, handle: str, x: float, y: float) -> Self:
+        prefix, _, axis = handle.partition(":")
+        if axis not in ("a", "b") or f"{prefix}_angle" not in self.controls():
+            return super().dragged(handle, x, y)
+        centre_x, centre_y = self.centre(prefix)
+        turn = math.degrees(math.atan2(y - centre_y, x - centre_x)) - (90 if axis == "b" else 0)
+        sigma = math.hypot(x - centre_x, y - centre_y) / _RADIUS
+        return self.near(**{f"{prefix}_{axis}": sigma, f"{prefix}_angle": math.remainder(turn, 360)})
+
+    def _axes(self, prefix: str) -> es.Array:
+        """The two axes as rows, each one σ long."""
+        a, b, angle = (getattr(self, f"{prefix}_{part}") for part in ("a", "b", "angle"))
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        return np.array([[a * cos, a * sin], [-b * sin, b * cos]])

@@ -1,0 +1,79 @@
+"""The frozen record that a scene is drawn from, and the ways that one record becomes the next."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from dashboard.controls import Control, Slider, seed_control
+
+SampleSeed = Annotated[int, seed_control()]
+
+
+class Settings(BaseModel):
+    """Each field is `name: Annotated[type, Control] = default`, and its name is the link's parameter.
+
+    Fields are independent: any combination of allowed values must give a scene.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def controls(cls) -> Mapping[str, Control]:
+        return _controls_of(cls)
+
+    def texts(self) -> dict[str, str]:
+        """Every field, as a link spells it."""
+        return {name: control.spell(getattr(self, name)) for name, control in self.controls().items()}
+
+    def read(self, texts: Mapping[str, str]) -> tuple[Self, list[str]]:
+        """Apply every good text, and give a notice for each bad one. Unknown names are ignored."""
+        changes, notices = {}, []
+        for name, control in self.controls().items():
+            if name in texts:
+                try:
+                    changes[name] = control.parse(texts[name])
+                except ValueError as fault:
+                    notices.append(f"{control.label} ({name}) was not changed: {fault}.")
+        return self.model_copy(update=changes), notices
+
+    def near(self, **values: Any) -> Self:
+        """These settings with new values, each number moved to the nearest one that its slider allows."""
+        controls = self.controls()
+        return self.model_copy(
+            update={
+                name: control.nearest(value) if isinstance(control := controls[name], Slider) else value
+                for name, value in values.items()
+            }
+        )
+
+    def boxes(self) -> dict[str, str]:
+        """What a control's box shows, where that is not the field's link text."""
+        return {}
+
+    def dragged(self, handle: str, x: float, y: float) -> Self:
+        """The settings once a handle is at (x, y).
+
+        A handle is usually named after the fields that hold its place: "a" across, ",b" up and down, "a,b" both.
+        Override this for any other handle, such as the tip of an ellipse's axis.
+        """
+        place = zip(handle.split(","), (x, y), strict=False)
+        return self.near(**{name: value for name, value in place if isinstance(self.controls().get(name), Slider)})
+
+    def clicked(self, x: float, y: float) -> Self:
+        """The settings after a click on a panel that takes clicks."""
+        return self
+
+    def removed(self, handle: str) -> Self:
+        """The settings without a removable handle's point."""
+        return self
+
+    def resampled(self, seed: int) -> Self:
+        """The settings after "New sample"."""
+        return self.near(seed=seed) if "seed" in self.controls() else self
+
+
+@cache
+def _controls_of(settings: type[Settings]) -> Mapping[str, Control]:
+    return {name: field.metadata[0] for name, field in settings.model_fields.items()}
