@@ -64,8 +64,8 @@ def ellipse(
 def cloud(panel: Panel, points: Array, concept: Concept, *, most: int = MOST_DRAWN, **style: Any) -> None:
     """Draw the first `most` of (n, 2) points, smaller and fainter when there are many."""
     x, y = points[:most].T
-    size, opacity = (8, 0.8) if len(x) <= 60 else (5.5, 0.55)
-    panel.points(x, y, concept, **{"size": size, "opacity": opacity} | style)
+    look: dict[str, Any] = {"size": 8, "opacity": 0.8} if len(x) <= 60 else {"size": 5.5, "opacity": 0.55}
+    panel.points(x, y, concept, **look | style)
 
 
 def thinning_note(count: int, most: int = MOST_DRAWN) -> str:
