@@ -1,0 +1,97 @@
+"""One feature: the curves P(ω) p(x|ω), where a rule changes its mind, and its errors as the area under them.
+
+A `rule` is what `es.decision_regions` gives. Every function draws the same traces however many thresholds there are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures.axis import Axis
+from dashboard.figures.panel import Panel
+from dashboard.figures.shapes import bell_grid, density_curve
+from dashboard.notation import subscript
+from dashboard.palette import Concept, class_concept
+
+# How many of the axis's lengths away a threshold may be drawn. Nearly equal variances put one absurdly far out.
+_FAR = 50
+_NARROWEST_LABELLED = 0.035
+
+
+def outline_grid(density: es.Density) -> es.Array:
+    """Places at which to draw a density smoothly, whatever its bumps and their widths."""
+    if isinstance(density, es.Mixture):
+        return np.unique(np.concatenate([outline_grid(part) for part in density.components]))
+    if isinstance(density, es.Elliptical):
+        return bell_grid(density.location[0], density.scale[0, 0] ** 0.5)
+    return bell_grid(density.mean[0], density.std)
+
+
+def tallest(*classifiers: es.Classifier) -> float:
+    """The height of the highest of these classifiers' curves."""
+    return max(
+        float(prior * density.pdf(outline_grid(density)).max())
+        for classifier in classifiers
+        for prior, density in zip(classifier.class_priors, classifier.densities, strict=True)
+    )
+
+
+def draw_classes(
+    panel: Panel, classifier: es.Classifier, *, true: bool = False, names: Sequence[str] = (), **style: Any
+) -> list[tuple[float, float]]:
+    """Draw each class's P(ω) p(x|ω), dashed if they are the `true` ones, and return the places of their peaks."""
+    return [
+        density_curve(
+            panel,
+            density,
+            class_concept(index).as_truth() if true else class_concept(index),
+            weight=float(prior),
+            grid=outline_grid(density),
+            name=names[index] if names else None,
+            **style,
+        )
+        for index, (prior, density) in enumerate(zip(classifier.class_priors, classifier.densities, strict=True))
+    ]
+
+
+def shade_errors(panel: Panel, truth: es.Classifier, rule: es.Regions, opacity: float = 0.3) -> None:
+    """Fill each true class's curve wherever the rule picks another class. The areas add up to its error rate."""
+    for index, (label, density) in enumerate(zip(truth.classes, truth.densities, strict=True)):
+        grid = outline_grid(density)
+        # Each threshold comes twice, once for each side, so that the shading ends in an upright edge.
+        cuts = rule.thresholds.clip(grid[0], grid[-1])
+        x = np.concatenate([grid, cuts, cuts])
+        stretch = np.concatenate([rule.thresholds.searchsorted(grid), np.arange(len(cuts)), np.arange(len(cuts)) + 1])
+        order = np.lexsort((stretch, x))
+        heights = truth.class_priors[index] * density.pdf(x[order]) * (rule.labels[stretch[order]] != label)
+        panel.band(x[order], 0, heights, class_concept(index).as_truth(), opacity=opacity)
+
+
+def draw_thresholds(panel: Panel, rule: es.Regions, concept: Concept, **style: Any) -> None:
+    """A line from bottom to top at each of the rule's thresholds."""
+    x = _within_reach(panel.x, rule.thresholds) if rule.thresholds.size else np.array([np.nan])
+    low, high = (np.where(np.isnan(x), np.nan, end) for end in (panel.y.low, panel.y.high))
+    panel.segments(x, low, x, high, concept, **{"width": 1.5} | style)["meta"] = "pin-y"
+
+
+def draw_decisions(
+    panel: Panel, rules: Sequence[tuple[es.Regions, float]], classes: int = 2, *, true: bool = False
+) -> None:
+    """For each rule and height, a ribbon that names the class picked along it. Classes must be 0, 1, …"""
+    for index in range(classes):
+        concept = replace(class_concept(index), tells_truth=true)
+        rows = [(*ends, y) for rule, y in rules for ends in rule.intervals(index)] or [(np.nan,) * 3]
+        start, stop, y = np.array(rows).T
+        ends = _within_reach(panel.x, np.array([start, stop]))
+        panel.segments(ends[0], y, ends[1], y, concept, width=15, opacity=0.22)["meta"] = "pin-y"
+        left, right = ends.clip(panel.x.low, panel.x.high)
+        name = f"ω{subscript(index + 1)}"
+        texts = [name if width > _NARROWEST_LABELLED * panel.x.span else "" for width in right - left]
+        panel.label(0, 0, "", concept, "middle center").update(x=(left + right) / 2, y=y, text=texts, meta="pin-y")
+
+
+def _within_reach(axis: Axis, x: es.Array) -> es.Array:
+    return x.clip(axis.at(-_FAR), axis.at(_FAR))
