@@ -35,6 +35,11 @@ def symmetric_part(matrices: Array) -> Array:
     return 0.5 * matrices + 0.5 * matrices.mT
 
 
+def read_only(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
+
+
 class Immutable:
     """A record whose constructor checks its arguments, and whose attributes then never change."""
 

@@ -1,6 +1,7 @@
 """What every probability density can do."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,13 @@ from numpy.typing import ArrayLike
 from estimation.arrays import Array, Immutable, blocks
 from estimation.errors import EstimationError
 from estimation.validation import as_count, as_floats, as_points
+
+
+class Landmark(NamedTuple):
+    """A place where a density is concentrated, and the L⁻¹ of its spread there: where a search should look closely."""
+
+    centre: Array
+    whitener: Array
 
 
 class Density(Immutable, ABC):
@@ -65,9 +73,26 @@ class Density(Immutable, ABC):
         """σ, for one feature."""
         return float(self.variance**0.5)
 
+    @property
+    def kurtosis(self) -> float:
+        """E(x − μ)⁴/σ⁴ for one feature, which is 3 for a Gaussian."""
+        self._require_one_feature("A kurtosis")
+        return self._kurtosis()
+
+    def _kurtosis(self) -> float:
+        raise EstimationError(f"The kurtosis of a {type(self).__name__} is not provided.")
+
+    def _parts(self) -> list[tuple[float, "Density"]]:
+        """This density as weights and densities, none of which is a mixture."""
+        return [(1.0, self)]
+
     def _require_one_feature(self, what: str) -> None:
         if self.dim != 1:
             raise EstimationError(f"{what} needs one feature, but this {type(self).__name__} has {self.dim}.")
+
+    @abstractmethod
+    def _landmarks(self) -> list[Landmark]:
+        """One for each of the density's bumps."""
 
     @abstractmethod
     def _logpdf(self, columns: Array) -> Array:

@@ -4,15 +4,43 @@ The seed and stream fix the noise, and the density only transforms it. So raisin
 parameter slides the points without reshuffling them.
 """
 
+from typing import NamedTuple
+
+import numpy as np
+
 from estimation.arrays import Array
+from estimation.classifier import Classifier
 from estimation.density import Density
+from estimation.labels import Labels
+from estimation.mixture import choose
 from estimation.noise import Use, noise
 from estimation.validation import as_count
+
+
+class LabelledSample(NamedTuple):
+    """Points (n, d) and their labels (n,)."""
+
+    x: Array
+    labels: Labels
 
 
 def draw(density: Density, n: int, seed: int, stream: int = 0) -> Array:
     """n points, (n, d). A Gaussian's are mean + L z. Different streams of one seed are independent."""
     return draw_along(density, as_count(n, "n"), seed, (as_count(stream, "stream"),))
+
+
+def draw_labelled(truth: Classifier, n: int, seed: int, stream: int = 0) -> LabelledSample:
+    """n points, each of which draws its class first, and then takes the next point of that class's own stream.
+
+    So changing a class prior adds points to one class and takes them from another, and moves none.
+    """
+    stream = as_count(stream, "stream")
+    codes = choose(truth.class_priors, noise(as_count(n, "n"), seed, (stream,), Use.LABEL))
+    points = np.empty((len(codes), truth.dim))
+    for code, density in enumerate(truth.densities):
+        rows = np.flatnonzero(codes == code)
+        points[rows] = draw_along(density, len(rows), seed, (stream, code))
+    return LabelledSample(points, truth.classes[codes])
 
 
 def draw_along(density: Density, n: int, seed: int, path: tuple[int, ...]) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import Array
 from estimation.covariance import Factor
-from estimation.density import Density
+from estimation.density import Density, Landmark
 from estimation.errors import EstimationError
 from estimation.validation import as_count, as_fraction, as_points
 
@@ -56,6 +56,9 @@ class Elliptical(Density):
         points = white @ self.factor.root.T if self.dim > 1 else white * self.factor.root
         points += self.location
         return points
+
+    def _landmarks(self) -> list[Landmark]:
+        return [Landmark(self.location, self.factor.whitener)]
 
     def _standardise(self, x: Array) -> Array:
         return np.asarray((x - self.location[0]) / self.factor.root[0, 0])

@@ -26,6 +26,8 @@ class GaussianScore(NamedTuple):
 class Gaussian(Elliptical):
     """N(mean, cov), always a proper density. Give scalars for one feature: the second is the variance σ²."""
 
+    _log_peak: float
+
     def __init__(self, mean: ArrayLike, cov: ArrayLike) -> None:
         location = as_vector(mean, "mean")
         scale = as_symmetric(cov, "cov", len(location))
@@ -41,8 +43,6 @@ class Gaussian(Elliptical):
     def _place(self, location: Array, scale: Array, factor: Factor) -> None:
         super()._place(location, scale, factor)
         self._set(mean=location, cov=scale, _log_peak=-0.5 * (self.dim * LOG_2PI + factor.log_det))
-
-    _log_peak: float
 
     def __repr__(self) -> str:
         return self._describe("mean", "cov")
@@ -76,6 +76,9 @@ class Gaussian(Elliptical):
 
     def _tail(self, x: Array, side: int) -> Array:
         return special.ndtr(-side * self._standardise(x))
+
+    def _kurtosis(self) -> float:
+        return 3.0
 
     def _from_noise(self, normal: Array, uniform: Array) -> Array:
         return self._colour(normal)

@@ -1,0 +1,38 @@
+"""How sure a measured accuracy is, and how it would change with the class priors."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from estimation.arrays import Array, Indices
+from estimation.errors import EstimationError
+from estimation.gaussian import radius_for_mass
+from estimation.validation import as_finite
+
+
+def accuracy_interval(correct: ArrayLike, count: ArrayLike, mass: float = 0.95) -> tuple[Array, Array]:
+    """Wilson's interval for `correct` right answers out of `count`, which keeps its width at 0% and 100%.
+
+    It holds the p for which |correct − count·p| ≤ z √(count·p(1 − p)). With no answers, that is all of them.
+    """
+    right, total = as_finite(correct, "correct"), as_finite(count, "count")
+    if np.any((right < 0) | (right > total)):
+        raise EstimationError("correct must lie between 0 and count.")
+    z = radius_for_mass(mass, 1)
+    centre, scale = right + z**2 / 2, total + z**2
+    reach = z * np.sqrt(right * (total - right) / np.maximum(total, 1) + z**2 / 4)
+    return np.maximum((centre - reach) / scale, 0), np.minimum((centre + reach) / scale, 1)
+
+
+def accuracy_against_prior(log_ratio: Array, codes: Indices, first_prior: ArrayLike) -> Array:
+    """The share of points of two classes, coded 0 and 1, that is labelled rightly under each prior P of the first.
+
+    `log_ratio` is each point's ln p(x|second) − ln p(x|first). The first class wins up to ln(P / (1 − P)).
+    """
+    priors = as_finite(first_prior, "first_prior")
+    if np.any((priors < 0) | (priors > 1)):
+        raise EstimationError("first_prior must lie between 0 and 1.")
+    if not len(codes) or codes.max() > 1:
+        raise EstimationError("Accuracy against the prior needs points of two classes, coded 0 and 1.")
+    first, second = (np.sort(log_ratio[codes == code]).searchsorted(special.logit(priors), "right") for code in (0, 1))
+    return np.asarray((first + np.count_nonzero(codes) - second) / len(codes))

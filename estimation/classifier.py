@@ -1,0 +1,140 @@
+"""The Bayes decision rule: pick the class with the largest P(ω) p(x|ω)."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Immutable, Indices, blocks
+from estimation.density import Density
+from estimation.errors import EstimationError
+from estimation.gaussian import Gaussian
+from estimation.labels import Labels, as_labels
+from estimation.log_space import first_largest, log_normalise, log_of, normalise
+from estimation.mixture import as_densities, weighted_logpdfs
+from estimation.validation import as_points, as_probabilities
+
+# Beyond this many σ between means, the linear form's own terms are large enough to cancel badly.
+WIDEST_LINEAR_SPREAD = 1e3
+
+
+class _Linear(NamedTuple):
+    """Discriminants weights @ (x − centre) + offsets, of shapes (c, d), (d, 1) and (c, 1)."""
+
+    weights: Array
+    centre: Array
+    offsets: Array
+
+
+class Classifier(Immutable):
+    """One density and one class prior per class. Classes are 0, 1, … unless named, and ties go to the first.
+
+    With the true densities this is the Bayes rule, and also the description of a problem that `error_rate` takes.
+    """
+
+    dim: int
+    densities: tuple[Density, ...]
+    class_priors: Array
+    classes: Labels
+    _log_priors: Array
+
+    def __init__(
+        self, densities: Iterable[Density], class_priors: ArrayLike | None = None, classes: ArrayLike | None = None
+    ) -> None:
+        parts = as_densities(densities, "densities", 2)
+        priors = as_probabilities(class_priors, "class_priors", len(parts))
+        names = np.arange(len(parts)) if classes is None else as_labels(classes, len(parts), "classes").copy()
+        if len(set(names.tolist())) < len(names):
+            raise EstimationError(f"classes must all differ, but are {names.tolist()}.")
+        self._set(dim=parts[0].dim, densities=parts, class_priors=priors, classes=names, _log_priors=log_of(priors))
+
+    def __repr__(self) -> str:
+        return self._describe("densities", "class_priors", "classes")
+
+    def predict(self, x: ArrayLike) -> Labels:
+        """The label of each point. x is (n, d), or (n,) for one feature."""
+        return self.classes[self._winners(as_points(x, self.dim).T)]
+
+    def predict_proba(self, x: ArrayLike) -> Array:
+        """P(ω|x), of shape (n, c), in the order of `classes`."""
+        return self._tabulate(x, lambda columns: normalise(self._possible_scores(columns)))
+
+    def predict_log_proba(self, x: ArrayLike) -> Array:
+        """ln P(ω|x), which stays right where the probability itself rounds to 0 or 1."""
+        return self._tabulate(x, lambda columns: log_normalise(self._possible_scores(columns)))
+
+    def discriminants(self, x: ArrayLike) -> Array:
+        """g(x) = ln p(x|ω) + ln P(ω), of shape (n, c)."""
+        return self._tabulate(x, lambda columns: weighted_logpdfs(self.densities, self._log_priors, columns))
+
+    def joint_pdf(self, x: ArrayLike) -> Array:
+        """P(ω) p(x|ω), of shape (n, c): the curves that cross at the boundaries, and under which the errors lie."""
+        return np.exp(self.discriminants(x))
+
+    def margins(self, x: ArrayLike) -> Array:
+        """Each class's discriminant less its best rival's, (n, c). A column's zero contour outlines that region."""
+
+        def lead(columns: Array) -> Array:
+            scores = self._possible_scores(columns)
+            return scores - np.array([np.delete(scores, own, axis=0).max(axis=0) for own in range(len(scores))])
+
+        return self._tabulate(x, lead)
+
+    def _tabulate(self, x: ArrayLike, per_class: Callable[[Array], Array]) -> Array:
+        points = as_points(x, self.dim)
+        table = np.empty((len(self.classes), len(points)))
+        for rows in blocks(len(points), self._block_width):
+            table[:, rows] = per_class(points[rows].T)
+        return table.T
+
+    def _winners(self, columns: Array) -> Indices:
+        winners = np.empty(columns.shape[1], np.intp)
+        for rows in blocks(len(winners), self._block_width):
+            winners[rows] = first_largest(self._scores(columns[:, rows]))
+        return winners
+
+    def _scores(self, columns: Array) -> Array:
+        """The discriminants, (c, n), up to a term that all classes share."""
+        if self._linear is None:
+            return weighted_logpdfs(self.densities, self._log_priors, columns)
+        scores = self._linear.weights @ np.subtract(columns, self._linear.centre, order="C")
+        scores += self._linear.offsets
+        return scores
+
+    def _possible_scores(self, columns: Array) -> Array:
+        scores = self._scores(columns)
+        if not (possible := np.isfinite(scores.max(axis=0))).all():
+            point = columns[:, possible.argmin()].tolist()
+            raise EstimationError(f"The point {point} has no posterior: its density is zero under every class.")
+        return scores
+
+    @property
+    def _block_width(self) -> int:
+        return max(self.dim, len(self.classes))
+
+    @cached_property
+    def _contenders(self) -> list[int]:
+        """The classes that can be chosen at all."""
+        return [index for index, prior in enumerate(self.class_priors.tolist()) if prior]
+
+    @cached_property
+    def _gaussians(self) -> list[Gaussian] | None:
+        """The densities, if every one is Gaussian."""
+        gaussians = [density for density in self.densities if isinstance(density, Gaussian)]
+        return gaussians if len(gaussians) == len(self.densities) else None
+
+    @cached_property
+    def _linear(self) -> _Linear | None:
+        # With one covariance the quadratic terms are equal. Far from the data, subtracting them would lose every digit.
+        gaussians = self._gaussians
+        if gaussians is None or any((other.cov != gaussians[0].cov).any() for other in gaussians[1:]):
+            return None
+        means, whitener = np.array([gaussian.mean for gaussian in gaussians]), gaussians[0].factor.whitener
+        centre = means.sum(axis=0) / len(means)
+        white = (means - centre) @ whitener.T
+        if len(means) > 2 and np.abs(white).max() > WIDEST_LINEAR_SPREAD:
+            return None
+        lengths = np.vecdot(white, white)
+        return _Linear(white @ whitener, centre[:, None], (self._log_priors - (lengths - lengths[0]) / 2)[:, None])

@@ -1,0 +1,139 @@
+"""A classifier's true error, found by integration and not from a test set."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from estimation.arrays import Array, Indices, blocks
+from estimation.chi_square import Quadratics, sign_probabilities
+from estimation.classifier import Classifier
+from estimation.density import Density
+from estimation.elliptical import Elliptical
+from estimation.errors import EstimationError
+from estimation.gaussian import Gaussian
+from estimation.labels import Labels, positions
+from estimation.polar import region_masses
+from estimation.quasi_random import spread_points
+from estimation.regions import partition_line
+
+Integration: TypeAlias = Literal["thresholds", "chi-square", "polar", "quasi-Monte Carlo"]
+Kind = TypeVar("Kind", bound=Density)
+
+SHIFTS = 16
+POINTS_PER_SHIFT = 2048
+# The few truths in the plane that are not elliptical get enough points to match the polar method.
+PLANAR_POINTS_PER_SHIFT = 2**16
+
+
+class Evaluation(NamedTuple):
+    """How a classifier does on a known problem."""
+
+    error: float
+    standard_error: float
+    """Zero unless the method is quasi-Monte Carlo."""
+    confusion: Array
+    """P(decide j | class i), in the order of the truth's classes. Each row sums to 1."""
+    method: Integration
+
+
+class Parts(NamedTuple):
+    """A truth's classes with their mixtures unpacked: class i is Σₖ weights[i, k] · densities[k]."""
+
+    densities: list[Density]
+    weights: Array
+
+    @classmethod
+    def of(cls, truth: Classifier) -> "Parts":
+        entries = [(row, *part) for row, density in enumerate(truth.densities) for part in density._parts()]
+        weights = np.zeros((len(truth.densities), len(entries)))
+        for column, (row, weight, _) in enumerate(entries):
+            weights[row, column] = weight
+        return cls([density for _, _, density in entries], weights)
+
+    def all_of(self, kind: type[Kind]) -> list[Kind]:
+        """The densities if every one is of this kind, and otherwise nothing."""
+        matching = [density for density in self.densities if isinstance(density, kind)]
+        return matching if len(matching) == len(self.densities) else []
+
+
+def error_rate(model: Classifier, truth: Classifier) -> float:
+    """The probability that `model` mislabels a point drawn from `truth`. With `truth` twice, the Bayes error."""
+    return evaluate(model, truth).error
+
+
+def confusion_matrix(model: Classifier, truth: Classifier) -> Array:
+    """P(decide j | class i), in the order of `truth.classes`. Each row sums to 1."""
+    return evaluate(model, truth).confusion
+
+
+def evaluate(model: Classifier, truth: Classifier, seed: int = 0) -> Evaluation:
+    """The error, its standard error and the confusion matrix, by the most exact method that applies.
+
+    Classes match by label. Only quasi-Monte Carlo uses the seed.
+    """
+    for name, value in (("model", model), ("truth", truth)):
+        if not isinstance(value, Classifier):
+            raise EstimationError(f"{name} must be a Classifier, but is a {type(value).__name__}.")
+    columns = match_classes(model.dim, model.classes, truth)
+    parts = Parts.of(truth)
+    masses, method = _decision_masses(model, parts, seed)
+    confusions = np.zeros((len(masses), len(truth.classes), len(truth.classes)))
+    confusions[..., columns] = parts.weights @ masses
+    # Adding up the mistakes keeps a tiny error's digits, which one minus the accuracy would lose.
+    errors = (confusions * (1 - np.eye(len(truth.classes)))).sum(axis=2) @ truth.class_priors
+    if len(errors) == 1:
+        return Evaluation(float(errors[0]), 0.0, confusions[0], method)
+    standard_error = float(errors.std(ddof=1) / np.sqrt(len(errors)))
+    return Evaluation(float(errors.mean()), standard_error, confusions.mean(axis=0), method)
+
+
+def match_classes(dim: int, classes: Labels, truth: Classifier) -> Indices:
+    """The position in the truth of each class of a model with `dim` features."""
+    if dim != truth.dim:
+        raise EstimationError(f"The model has {dim} features, but the truth has {truth.dim}.")
+    return positions(classes, truth.classes, "The model has a class {}, which is not among the truth's classes {}.")
+
+
+def two_class_masses(location: Array, whitener: Array, peak: Array, gaussians: Sequence[Gaussian]) -> Array:
+    """How m rules of two Gaussian classes divide each of k Gaussians, as (m, k, 2).
+
+    `location` is (m, 2, d), `whitener` (m, 2, d, d), and `peak` (m, 2) is each discriminant at its own mean.
+    """
+    means, roots = np.array([part.mean for part in gaussians]), np.array([part.factor.root for part in gaussians])
+    # With x = mean + Lz, each discriminant is peak − ½‖offset + stretch · z‖².
+    offset = np.matvec(whitener[:, None], means[:, None] - location[:, None])
+    stretch = whitener[:, None] @ roots[:, None]
+    terms = (stretch.mT @ stretch / 2, np.vecmat(offset, stretch), np.vecdot(offset, offset) / 2 - peak[:, None])
+    forms = Quadratics(*((term[:, :, 0] - term[:, :, 1]).reshape(-1, *term.shape[3:]) for term in terms))
+    return sign_probabilities(forms).reshape(len(location), len(gaussians), 2)
+
+
+def _decision_masses(model: Classifier, parts: Parts, seed: int) -> tuple[Array, Integration]:
+    """P(decide j | part k) as (estimates, k, j), with one estimate unless they are random."""
+    masses = np.zeros((1, len(parts.densities), len(model.classes)))
+    if model.dim == 1 or len(model._contenders) == 1:
+        thresholds, winners = partition_line(model) if model.dim == 1 else (np.empty(0), np.array(model._contenders))
+        edges = np.concatenate([[-np.inf], thresholds, [np.inf]])
+        for row, part in zip(masses[0], parts.densities, strict=True):
+            np.add.at(row, winners, part.mass_between(edges[:-1], edges[1:]) if thresholds.size else 1)
+        return masses, "thresholds"
+    if model._gaussians and len(model._contenders) == 2 and (gaussians := parts.all_of(Gaussian)):
+        pair = [model._gaussians[index] for index in model._contenders]
+        location, whitener = np.array([[g.mean for g in pair]]), np.array([[g.factor.whitener for g in pair]])
+        peak = model._log_priors[model._contenders] + np.array([[g._log_peak for g in pair]])
+        masses[..., model._contenders] = two_class_masses(location, whitener, peak, gaussians)
+        return masses, "chi-square"
+    if model.dim == 2 and (ellipticals := parts.all_of(Elliptical)):  # type: ignore[type-abstract]
+        return region_masses(model, ellipticals)[None], "polar"
+    return _sampled_masses(model, parts.densities, seed), "quasi-Monte Carlo"
+
+
+def _sampled_masses(model: Classifier, densities: Sequence[Density], seed: int) -> Array:
+    count = PLANAR_POINTS_PER_SHIFT if model.dim == 2 else POINTS_PER_SHIFT
+    tallies = np.zeros((SHIFTS, len(densities), len(model.classes)))
+    for shift, part in np.ndindex(tallies.shape[:2]):
+        for indices in blocks(count, model.dim):
+            winners = model._winners(spread_points(densities[part], indices, seed, (shift, part)).T)
+            tallies[shift, part] += np.bincount(winners, minlength=len(model.classes))
+    return tallies / count

@@ -1,0 +1,157 @@
+"""Every covariance form tried on points that it was not trained on: a test set, or the folds of a cross-validation.
+
+Classes are given as codes 0, 1, …, c − 1, which are positions in a list of names.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Indices, blocks
+from estimation.class_models import COVARIANCES, Covariance, Method
+from estimation.classifier import Classifier
+from estimation.errors import EstimationError
+from estimation.scoring import Tally
+from estimation.standardising import Standardiser, fit_standardiser
+from estimation.training import train
+from estimation.validation import as_count, as_sample
+
+
+class _NamedCode(int):
+    """A code that errors call by its name. Training on names would be slower, and would sort "10" before "2"."""
+
+    name: str
+
+    def __new__(cls, code: int, name: str) -> Self:
+        named = super().__new__(cls, code)
+        named.name = name
+        return named
+
+    def __repr__(self) -> str:
+        return repr(self.name)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that `train` needs but the points and the covariance form."""
+
+    class_names: tuple[str, ...]
+    feature_names: tuple[str, ...] | None = None
+    method: Method = "ml"
+    class_priors: tuple[float, ...] | None = None
+    standardise: bool = False
+
+    def standardiser(self, x: Array) -> Standardiser:
+        """From the training points alone. It changes nothing unless `standardise` is set."""
+        return fit_standardiser(x) if self.standardise else Standardiser(np.zeros(x.shape[1]), np.ones(x.shape[1]))
+
+    def train(self, z: Array, codes: Indices, covariance: Covariance) -> Classifier:
+        """`z` has been through the standardiser."""
+        classes = np.fromiter(map(_NamedCode, range(len(self.class_names)), self.class_names), object)
+        return train(
+            z, codes, covariance, self.method, self.class_priors, classes=classes, feature_names=self.feature_names
+        )
+
+
+class Predictions(NamedTuple):
+    """One form's answer for each point, and the seconds that training and predicting took."""
+
+    codes: Indices
+    probability: Array
+    """P(ω|x) of the predicted class."""
+    log_ratio: Array
+    """ln p(x|ω) of the second class less that of the first: for two classes, all that a decision needs."""
+    seconds: float
+
+    def tally(self, actual: Indices, classes: int) -> Tally:
+        return Tally(np.bincount(actual * classes + self.codes, minlength=classes**2).reshape(classes, classes))
+
+
+Outcomes = dict[Covariance, Predictions | EstimationError]
+Progress = Callable[[float], object]
+
+
+def stratified_folds(codes: Indices, folds: int, seed: int) -> Indices:
+    """Each point's fold. The sizes of the folds differ by at most one, over all points and within each class."""
+    if as_count(folds, "folds", 2) > len(codes):
+        raise EstimationError(f"{folds} folds need at least {folds} points, and there are {len(codes)}.")
+    shuffled = np.random.default_rng(as_count(seed, "seed")).permutation(len(codes))
+    by_class = shuffled[np.argsort(codes[shuffled].astype(np.min_scalar_type(codes.max())), kind="stable")]
+    fold = np.empty(len(codes), np.intp)
+    fold[by_class] = np.arange(len(codes)) % folds
+    return fold
+
+
+def predict_test_set(
+    x: ArrayLike, codes: Indices, test_x: ArrayLike, recipe: Recipe, progress: Progress = lambda _: None
+) -> Outcomes:
+    """Train each form on x and predict `test_x`. A form that can't be fitted gives its error, and the others go on."""
+    points = as_sample(x)
+    return _predict(points, codes, as_sample(test_x, points.shape[1]), recipe, COVARIANCES, progress)
+
+
+def cross_validate(
+    x: ArrayLike, codes: Indices, recipe: Recipe, folds: int = 5, seed: int = 1, progress: Progress = lambda _: None
+) -> Outcomes:
+    """Predict each point with models trained on the other folds. `progress` is told the share of the work done."""
+    points, fold_of = as_sample(x), stratified_folds(codes, folds, seed)
+    refusals: Outcomes = {}
+    parts: dict[Covariance, list[Predictions]] = {form: [] for form in COVARIANCES}
+    for fold in range(folds):
+        held, kept = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
+
+        def report(share: float, done: int = fold) -> None:
+            progress((done + share) / folds)
+
+        outcomes = _predict(points.take(kept, 0), codes[kept], points.take(held, 0), recipe, list(parts), report)
+        for form, outcome in outcomes.items():
+            if isinstance(outcome, Predictions):
+                parts[form].append(outcome)
+            else:
+                refusals[form] = type(outcome)(f"With fold {fold + 1} of {folds} held out: {outcome}")
+                del parts[form]
+    order = np.argsort(fold_of.astype(np.min_scalar_type(folds)), kind="stable")
+    return {form: _in_row_order(parts[form], order) if form in parts else refusals[form] for form in COVARIANCES}
+
+
+def _predict(
+    x: Array, codes: Indices, test_x: Array, recipe: Recipe, forms: Sequence[Covariance], progress: Progress
+) -> Outcomes:
+    if recipe.standardise:
+        standardiser = recipe.standardiser(x)
+        x, test_x = standardiser.apply(x), standardiser.apply(test_x)
+    outcomes: Outcomes = {}
+    for done, form in enumerate(forms, 1):
+        start = time.perf_counter()
+        try:
+            answers = _answers(recipe.train(x, codes, form), test_x)
+            outcomes[form] = Predictions(*answers, time.perf_counter() - start)
+        except EstimationError as error:
+            # A traceback would keep the points alive.
+            outcomes[form] = type(error)(*error.args)
+        progress(done / len(forms))
+    return outcomes
+
+
+def _answers(model: Classifier, x: Array) -> tuple[Indices, Array, Array]:
+    codes, best, log_odds = np.empty(len(x), np.intp), np.empty(len(x)), np.empty(len(x))
+    for rows in blocks(len(x), len(model.classes), 2**19):
+        log_proba = model.predict_log_proba(x[rows])
+        codes[rows], best[rows] = log_proba.argmax(axis=1), log_proba.max(axis=1)
+        # Among more than two classes, the first two may both be impossible.
+        with np.errstate(invalid="ignore"):
+            log_odds[rows] = log_proba[:, 1] - log_proba[:, 0]
+    first, second = model.class_priors[:2]
+    # A class with no training point is never predicted, whatever its prior.
+    return codes, np.exp(best), log_odds - (np.log(second / first) if first and second else 0)
+
+
+def _in_row_order(parts: list[Predictions], rows: Indices) -> Predictions:
+    codes, probability, log_ratio = np.empty(len(rows), np.intp), np.empty(len(rows)), np.empty(len(rows))
+    for field, whole in enumerate((codes, probability, log_ratio)):
+        whole[rows] = np.concatenate([part[field] for part in parts])
+    return Predictions(codes, probability, log_ratio, sum(part.seconds for part in parts))

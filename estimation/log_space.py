@@ -1,0 +1,44 @@
+"""Probabilities kept as logarithms. Alternatives run along the first axis."""
+
+import numpy as np
+
+from estimation.arrays import Array, Indices
+
+LOWEST = -np.finfo(np.float64).max
+
+
+def log_of(probabilities: Array) -> Array:
+    """ln p, where ln 0 is −∞ and no cause for a warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+def log_sum(logs: Array) -> Array:
+    """ln Σ exp."""
+    top = logs.max(axis=0, initial=LOWEST)
+    return np.asarray(top + log_of(np.exp(logs - top).sum(axis=0)))
+
+
+def normalise(logs: Array) -> Array:
+    """The probabilities that are proportional to exp(logs)."""
+    shares = logs - logs.max(axis=0)
+    np.exp(shares, out=shares)
+    shares /= shares.sum(axis=0)
+    return shares
+
+
+def log_normalise(logs: Array) -> Array:
+    """ln of `normalise`, right even for a probability within rounding of 0 or 1."""
+    shifted = logs - logs.max(axis=0)
+    behind = shifted < 0
+    others = (np.exp(shifted) * behind).sum(axis=0) + (len(logs) - 1 - behind.sum(axis=0))
+    return np.asarray(shifted - np.log1p(others))
+
+
+def first_largest(logs: Array) -> Indices:
+    """`argmax(axis=0)`, which NumPy does slowly when that axis is short. Ties go to the first."""
+    winners, top = np.zeros(logs.shape[1:], np.intp), logs[0]
+    for index in range(1, len(logs)):
+        np.maximum(winners, (logs[index] > top) * index, out=winners)
+        top = np.maximum(top, logs[index])
+    return winners

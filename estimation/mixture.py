@@ -1,0 +1,94 @@
+"""A weighted sum of densities."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Indices, outer, read_only
+from estimation.density import Density, Landmark
+from estimation.errors import EstimationError
+from estimation.log_space import log_of, log_sum
+from estimation.validation import as_probabilities
+
+
+class Mixture(Density):
+    """p(x) = Σⱼ weightⱼ pⱼ(x). The weights are equal unless given."""
+
+    components: tuple[Density, ...]
+    weights: Array
+    _log_weights: Array
+
+    def __init__(self, components: Iterable[Density], weights: ArrayLike | None = None) -> None:
+        parts = as_densities(components, "components", 1)
+        shares = as_probabilities(weights, "weights", len(parts))
+        self._set(dim=parts[0].dim, components=parts, weights=shares, _log_weights=log_of(shares))
+
+    def __repr__(self) -> str:
+        return self._describe("components", "weights")
+
+    @cached_property
+    def mean(self) -> Array:
+        return read_only(np.sum([weight * part.mean for weight, part in self._parts()], axis=0))
+
+    @cached_property
+    def cov(self) -> Array:
+        terms = [weight * (part.cov + outer(part.mean - self.mean)) for weight, part in self._parts()]
+        return read_only(np.sum(terms, axis=0))
+
+    def _logpdf(self, columns: Array) -> Array:
+        return log_sum(weighted_logpdfs(self.components, self._log_weights, columns))
+
+    def _tail(self, x: Array, side: int) -> Array:
+        return np.asarray(sum(weight * part._tail(x, side) for weight, part in self._parts()))
+
+    def _from_noise(self, normal: Array, uniform: Array) -> Array:
+        chosen = choose(self.weights, uniform)
+        starts = self.weights.cumsum() - self.weights
+        points = np.empty(normal.shape)
+        for index in np.flatnonzero(self.weights):
+            rows = np.flatnonzero(chosen == index)
+            # Where the noise fell within the component's share is again uniform, and is the component's to use.
+            within = ((uniform[rows] - starts[index]) / self.weights[index]).clip(2.0**-53, 1 - 2.0**-53)
+            points[rows] = self.components[index]._from_noise(normal.take(rows, axis=0), within)
+        return points
+
+    def _parts(self) -> list[tuple[float, Density]]:
+        return [
+            (weight * share, part)
+            for weight, component in zip(self.weights.tolist(), self.components, strict=True)
+            for share, part in component._parts()
+            if weight
+        ]
+
+    def _landmarks(self) -> list[Landmark]:
+        return [landmark for _, part in self._parts() for landmark in part._landmarks()]
+
+
+def as_densities(densities: Iterable[Density], name: str, minimum: int) -> tuple[Density, ...]:
+    """At least `minimum` densities, all over the same number of features."""
+    parts = tuple(densities) if isinstance(densities, Iterable) else (densities,)
+    if len(parts) < minimum or not all(isinstance(part, Density) for part in parts):
+        raise EstimationError(f"{name} must be a list of {minimum} or more densities, such as Gaussians.")
+    if len(dims := {part.dim for part in parts}) > 1:
+        raise EstimationError(f"{name} must all have the same number of features, but have {sorted(dims)}.")
+    return parts
+
+
+def weighted_logpdfs(densities: Sequence[Density], log_weights: Array, columns: Array) -> Array:
+    """ln weightⱼ + ln pⱼ(x), with one row per density and one column per point."""
+    columns = np.ascontiguousarray(columns)
+    result = np.empty((len(densities), columns.shape[1]))
+    for index, density in enumerate(densities):
+        np.add(density._logpdf(columns), log_weights[index], out=result[index])
+    return result
+
+
+def choose(probabilities: Array, uniform: Array) -> Indices:
+    """The category in whose share of (0, 1) each number falls. Seeded samples depend on this never changing."""
+    chosen = np.zeros(uniform.shape, np.intp)
+    ends = probabilities.cumsum()
+    for end in ends[:-1] / ends[-1]:
+        chosen += uniform >= end
+    return chosen

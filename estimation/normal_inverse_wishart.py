@@ -1,0 +1,80 @@
+"""The conjugate belief about a Gaussian's mean and covariance together."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Immutable
+from estimation.conjugate import Hyperparameters
+from estimation.covariance import factorise
+from estimation.errors import EstimationError
+from estimation.gaussian import LOG_2PI, Gaussian
+from estimation.student_t import StudentT
+from estimation.summary import Summaries, Summary, as_summary
+from estimation.univariate import InverseGamma
+from estimation.validation import as_finite, as_number, as_positive, as_positives, as_symmetric, as_vector
+
+
+class NormalInverseWishart(Immutable):
+    """The belief Σ ~ inverse-Wishart(df, scale) and μ|Σ ~ N(mean, Σ/kappa).
+
+    Read `kappa` and `df` as the number of imagined points behind the mean and the covariance, and `scale` as
+    their scatter. For one feature, σ² ~ inverse-gamma(df/2, scale/2).
+    """
+
+    dim: int
+    mean: Array
+    kappa: float
+    df: float
+    scale: Array
+
+    def __init__(self, mean: ArrayLike, kappa: float, df: float, scale: ArrayLike) -> None:
+        centre, df = as_vector(mean, "mean"), as_number(df, "df")
+        dim = len(centre)
+        if df <= dim - 1:
+            raise EstimationError(f"df must exceed d − 1 = {dim - 1}, but is {df:g}.")
+        scatter = as_symmetric(scale, "scale", dim)
+        factorise(scatter, "scale")
+        self._set(dim=dim, mean=centre, kappa=as_positive(kappa, "kappa"), df=df, scale=scatter)
+
+    def __repr__(self) -> str:
+        return self._describe("mean", "kappa", "df", "scale")
+
+    def update(self, x: ArrayLike | Summary) -> Self:
+        """The posterior: κ and df grow by n, the mean moves n/κₙ of the way to x̄, and the scale gains the scatter."""
+        data = as_summary(x, self.dim, allow_empty=True)
+        mean, kappa, gain = self._arrays().update_mean(Summaries(np.asarray(data.count), data.mean, data.scatter))
+        return type(self)(mean, float(kappa), self.df + data.count, self.scale + gain)
+
+    def mode(self) -> Gaussian:
+        """The Gaussian at the joint mode of (μ, Σ): N(mean, scale/(df + d + 2))."""
+        return Gaussian(self.mean, self._arrays().mode_cov(self.dim))
+
+    def predictive(self) -> StudentT:
+        """p(x|D): a Student-t with ν = df − d + 1 and scale (κ + 1)/(κν) · scale."""
+        scale, df = self._arrays().predictive(self.dim)
+        return StudentT(self.mean, scale, float(df))
+
+    def mean_marginal(self) -> StudentT:
+        """The belief about μ alone."""
+        scale, df = self._arrays().predictive(self.dim)
+        return StudentT(self.mean, scale / (self.kappa + 1), float(df))
+
+    def variance_marginal(self, feature: int = 0) -> InverseGamma:
+        """The belief about one feature's σ² alone."""
+        if feature not in range(self.dim):
+            raise EstimationError(f"feature must be from 0 to {self.dim - 1}, but is {feature!r}.")
+        return InverseGamma((self.df - self.dim + 1) / 2, self.scale[feature, feature] / 2)
+
+    def joint_logpdf(self, mean: ArrayLike, variance: ArrayLike) -> Array:
+        """ln p(μ, σ²) for one feature. The arguments broadcast, so a row and a column give a grid."""
+        if self.dim != 1:
+            raise EstimationError(f"The density over (μ, σ²) needs one feature, but this belief has {self.dim}.")
+        variances = as_positives(variance, "variance")
+        spread, gap = variances / self.kappa, as_finite(mean, "mean") - self.mean[0]
+        of_variance = self.variance_marginal().logpdf(variances.ravel()).reshape(variances.shape)
+        return np.asarray(of_variance - (LOG_2PI + np.log(spread) + gap**2 / spread) / 2)
+
+    def _arrays(self) -> Hyperparameters:
+        return Hyperparameters(self.mean, np.asarray(self.kappa), np.asarray(self.df), self.scale)

@@ -1,0 +1,86 @@
+"""How much of an elliptical density in the plane falls in each decision region.
+
+Along a line through the density's centre, the mass between two crossings has a closed form. That leaves one
+integral over the line's angle, which adaptive Simpson's rule takes, for all the densities at once.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from estimation.arrays import Array, Indices, blocks
+from estimation.classifier import Classifier
+from estimation.crossings import Lines, gaussian_crossings, landmarks, searched_crossings
+from estimation.elliptical import Elliptical
+
+FIRST_PANELS = 12
+SPLIT = 6
+PANEL_TOLERANCE = 1.5e-5
+IGNORED_MASS = 1e-6
+FARTHEST_RADIUS = 1e8
+NODE_STEP = 0.25
+ROOT_TOLERANCE = 2e-3
+PANEL_NODES = np.linspace(0, 1, 5)
+SIMPSON = np.array([1, 4, 2, 4, 1]) / 12
+# A fourth difference is tiny where the integrand is smooth, and of the size of the error at a jump or a tangent.
+ROUGHNESS = np.array([1, -4, 6, -4, 1]) / 8
+
+
+def region_masses(model: Classifier, parts: Sequence[Elliptical]) -> Array:
+    """The probability that a point from each density is given to each class: (densities, classes)."""
+    reach = min(FARTHEST_RADIUS, max(part._radius(1 - IGNORED_MASS) for part in parts))
+    owner, start, width = _first_panels(model, parts)
+    masses = np.zeros((len(parts), len(model.classes)))
+    while owner.size:
+        angles = (start[:, None] + width[:, None] * PANEL_NODES).ravel()
+        owners = owner.repeat(len(PANEL_NODES))
+        chunks = blocks(len(angles), len(model.classes) ** 2)
+        values = np.concatenate([_along_lines(model, parts, owners[rows], angles[rows], reach) for rows in chunks])
+        values = values.reshape(len(owner), len(PANEL_NODES), -1) * (width / np.pi)[:, None, None]
+        rough = np.abs(ROUGHNESS @ values).max(axis=1) > PANEL_TOLERANCE
+        np.add.at(masses, owner[~rough], SIMPSON @ values[~rough])
+        start = (start[rough, None] + width[rough, None] * np.arange(SPLIT) / SPLIT).ravel()
+        owner, width = owner[rough].repeat(SPLIT), width[rough].repeat(SPLIT) / SPLIT
+    return masses
+
+
+def _first_panels(model: Classifier, parts: Sequence[Elliptical]) -> tuple[Indices, Array, Array]:
+    # A line aimed at each of the rule's densities makes sure that no small region is stepped over.
+    targets = np.array([landmark.centre for landmark in landmarks(model)])
+    seen = np.array([part.factor.whitener @ (targets - part.location).T for part in parts])
+    even = np.tile((np.arange(FIRST_PANELS) + 0.3) * np.pi / FIRST_PANELS, (len(parts), 1))
+    starts = np.sort(np.hstack([even, np.arctan2(seen[:, 1], seen[:, 0]) % np.pi]), axis=1)
+    widths = np.diff(starts, axis=1, append=starts[:, :1] + np.pi)
+    return np.arange(len(parts)).repeat(starts.shape[1]), starts.ravel(), widths.ravel()
+
+
+def _along_lines(model: Classifier, parts: Sequence[Elliptical], owner: Indices, angle: Array, reach: float) -> Array:
+    """Each class's share of the mass on each line, (lines, classes). `owner` is sorted, and t is in Mahalanobis units."""
+    roots = np.array([part.factor.root for part in parts]).T.take(owner, axis=2)
+    centres = np.array([part.location for part in parts]).T.take(owner, axis=1)
+    lines = Lines(centres, roots[0] * np.cos(angle) + roots[1] * np.sin(angle))
+    cuts = _crossings(model, lines, reach)
+    cuts = np.sort(np.where(np.abs(cuts) < reach, cuts, reach), axis=1)
+    used = int((cuts < reach).any(axis=0).sum())
+    edges = np.full((len(owner), used + 2), reach)
+    edges[:, 0], edges[:, 1:-1] = -reach, cuts[:, :used]
+    beyond = np.empty(edges.shape)
+    bounds = owner.searchsorted(np.arange(len(parts) + 1))
+    for part, first, last in zip(parts, bounds[:-1], bounds[1:], strict=True):
+        beyond[first:last] = part._mass_beyond(edges[first:last])
+    mass = np.diff(np.copysign(1 - beyond * (np.abs(edges) < reach), edges), axis=1) / 2
+    # An off-centre point avoids the spot where a symmetric problem's boundaries touch.
+    winners = model._winners(lines.at(0.45 * edges[:, :-1] + 0.55 * edges[:, 1:])).reshape(mass.shape)
+    classes = len(model.classes)
+    cells = winners + classes * np.arange(len(owner))[:, None]
+    return np.bincount(cells.ravel(), mass.ravel(), classes * len(owner)).reshape(-1, classes).astype(np.float64)
+
+
+def _crossings(model: Classifier, lines: Lines, reach: float) -> Array:
+    if model._gaussians:
+        return gaussian_crossings(model, model._gaussians, lines)
+    extent = np.arcsinh(reach / 2)
+    grid = 2 * np.sinh(np.linspace(-extent, extent, 2 * int(extent / NODE_STEP) + 2))
+    nearest = np.array([lines.nearest(landmark) for landmark in landmarks(model)]).T.clip(-reach, reach)
+    nodes = np.sort(np.hstack([np.broadcast_to(grid, (len(nearest), len(grid))), nearest]), axis=1)
+    return searched_crossings(model, lines, nodes, ROOT_TOLERANCE)

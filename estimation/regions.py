@@ -1,0 +1,74 @@
+"""The decision regions of a classifier of one feature."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from estimation.arrays import Array, Indices
+from estimation.classifier import Classifier
+from estimation.crossings import Lines, landmarks, quadratic_roots, rival_pairs, searched_crossings
+from estimation.errors import EstimationError
+from estimation.gaussian import Gaussian
+from estimation.labels import Labels
+
+# Steps of a twentieth of a density's width near its centre, and in proportion out to a hundred million widths.
+SEARCH_GRID = np.sinh(np.concatenate([np.arange(-19, -3, 0.25), np.arange(-3, 3, 0.05), np.arange(3, 19.1, 0.25)]))
+SEARCH_TOLERANCE = 1e-11
+
+
+class Regions(NamedTuple):
+    """`labels[k]` is chosen between `edges[k]` and `edges[k + 1]`. Neighbouring labels differ."""
+
+    thresholds: Array
+    labels: Labels
+
+    @property
+    def edges(self) -> Array:
+        """The thresholds, with −∞ before and ∞ after."""
+        return np.concatenate([[-np.inf], self.thresholds, [np.inf]])
+
+    def intervals(self, label: object) -> list[tuple[float, float]]:
+        """The stretches on which this class is chosen."""
+        edges = self.edges.tolist()
+        return [(edges[k], edges[k + 1]) for k, chosen in enumerate(self.labels.tolist()) if chosen == label]
+
+
+def decision_regions(model: Classifier) -> Regions:
+    """Where a classifier of one feature changes its mind: in closed form for Gaussians, and otherwise by search."""
+    if model.dim != 1:
+        raise EstimationError(f"Thresholds need one feature, but this classifier has {model.dim}.")
+    thresholds, winners = partition_line(model)
+    return Regions(thresholds, model.classes[winners])
+
+
+def partition_line(model: Classifier) -> tuple[Array, Indices]:
+    """The thresholds, and the position in `model.classes` of the winner around and between them."""
+    centres, widths = np.array([(mark.centre[0], 1 / mark.whitener[0, 0]) for mark in landmarks(model)]).T
+    centre, width = centres[widths.argmin()], widths.min()
+    if model._gaussians:
+        cuts = _gaussian_thresholds(model, model._gaussians)
+    else:
+        nodes = np.unique((centres[:, None] - centre + widths[:, None] * SEARCH_GRID) / width)
+        line = Lines(np.array([[centre]]), np.array([[width]]))
+        cuts = centre + width * searched_crossings(model, line, nodes[None], SEARCH_TOLERANCE)[0]
+    cuts = np.unique(cuts[np.isfinite(cuts)])
+    # Nearly equal variances put a crossing absurdly far out, so each stretch is judged near its end closer to the data.
+    lower, upper = np.append(-np.inf, cuts), np.append(cuts, np.inf)
+    nearest = np.clip(centre, lower, upper)
+    room = np.minimum((upper - lower) / 2, width + np.abs(nearest - centre))
+    winners = model._winners(np.clip(nearest, lower + room, upper - room)[None])
+    changes = winners[1:] != winners[:-1]
+    return cuts[changes], winners[np.append(True, changes)]
+
+
+def _gaussian_thresholds(model: Classifier, gaussians: list[Gaussian]) -> Array:
+    mean, variance = np.array([(gaussian.mean[0], gaussian.cov[0, 0]) for gaussian in gaussians]).T
+    first, second = rival_pairs(model)
+    # Measured from the narrower class in its own σ, the coefficients are free of units, offsets and cancellation.
+    swap = variance[first] > variance[second]
+    narrow, wide = np.where(swap, second, first), np.where(swap, first, second)
+    ratio, square = variance[narrow] / variance[wide], (variance[narrow] - variance[wide]) / variance[wide]
+    gap = (mean[narrow] - mean[wide]) / np.sqrt(variance[wide])
+    lead = 2 * (model._log_priors[narrow] - model._log_priors[wide]) - np.log(ratio)
+    roots = quadratic_roots(square, np.sqrt(ratio) * gap, gap**2 + lead, gap**2 - square * lead)
+    return np.asarray(mean[narrow] + np.sqrt(variance[narrow]) * roots.reshape(2, -1)).ravel()

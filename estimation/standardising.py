@@ -1,0 +1,29 @@
+"""Putting every feature on one scale."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array
+from estimation.covariance import rounding_variance
+from estimation.summary import Summary, as_summary
+from estimation.validation import as_points
+
+
+class Standardiser(NamedTuple):
+    """z = (x − mean) / scale."""
+
+    mean: Array
+    scale: Array
+
+    def apply(self, x: ArrayLike) -> Array:
+        """x is (n, d), or (n,) for one feature; the result is (n, d)."""
+        return (as_points(x, len(self.mean)) - self.mean) / self.scale
+
+
+def fit_standardiser(x: ArrayLike | Summary) -> Standardiser:
+    """What gives these training points mean 0 and variance 1 (divisor n). A constant feature is only centred."""
+    summary = as_summary(x)
+    variance = summary.ml_cov.diagonal()
+    return Standardiser(summary.mean, np.sqrt(np.where(variance > rounding_variance(summary.mean), variance, 1)))

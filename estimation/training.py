@@ -1,0 +1,145 @@
+"""Train a classifier from labelled points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array, Indices
+from estimation.class_models import (
+    COVARIANCES,
+    POOLED,
+    ClassModels,
+    Covariance,
+    Method,
+    check_recipe,
+    constant_features,
+    constrain,
+    fit_classes,
+    points_needed,
+)
+from estimation.classifier import Classifier
+from estimation.covariance import try_factorise
+from estimation.density import Density
+from estimation.errors import EstimationError, SingularFitError
+from estimation.fit import why_singular
+from estimation.gaussian import Gaussian
+from estimation.labels import Labels, as_labels, encode
+from estimation.normal_inverse_wishart import NormalInverseWishart
+from estimation.student_t import IndependentStudentT, StudentT
+from estimation.summary import Summaries, summarise_rows
+from estimation.validation import as_probabilities, as_sample, check_choice, column_names, name_feature
+
+SIMPLER_FORMS = {"full": "'shared' or 'diagonal'", "shared": "'spherical'", "diagonal": "'spherical'"}
+# Up to here, one pass over the labels per class is quicker than sorting them.
+FEW_CLASSES = 8
+
+
+def train(
+    x: ArrayLike,
+    labels: ArrayLike,
+    covariance: Covariance = "full",
+    method: Method = "ml",
+    class_priors: ArrayLike | None = None,
+    *,
+    prior: NormalInverseWishart | None = None,
+    classes: ArrayLike | None = None,
+    feature_names: Sequence[object] | None = None,
+) -> Classifier:
+    """Fit one Gaussian model per class. x is (n, d), or (n,) for one feature, with one label per row.
+
+    covariance: "spherical" (one σ²I), "shared" (one Σ), "diagonal" (per class) or "full" (per class).
+    method: "ml", "unbiased", "map" (the joint posterior mode) or "bayes" (the posterior predictive).
+    class_priors: in the order of the sorted labels. None means nᵢ/n.
+    prior: for "map" and "bayes", the belief about each class. None means a weak one, scaled to the data.
+    classes: all the labels, if some may have drawn no point. A class whose prior is 0 is never predicted, and where
+        it cannot be fitted its place in `densities` is held by another class's density.
+    feature_names: what errors call the features. A DataFrame's own names are the default.
+    """
+    names = column_names(x) if feature_names is None else list(feature_names)
+    points = as_sample(x, names=names)
+    check_recipe(covariance, method, prior, points.shape[1])
+    found, codes = encode_classes(as_labels(labels, len(points)), classes)
+    data = _summarise_classes(points, codes, len(found))
+    if (constant := constant_features(data)).any():
+        feature = name_feature(int(constant.argmax()), names)
+        raise SingularFitError(f"Over all the data, {feature} is constant, so it has no variance to fit. Leave it out.")
+    priors = data.count / len(points)
+    if class_priors is not None:
+        priors = as_probabilities(class_priors, "class_priors", len(found))
+    models = fit_classes(data, covariance, method, prior)
+    fitted = [class_density(models, index, covariance) for index in range(len(found))]
+    for index, density in enumerate(fitted):
+        if density is None and priors[index]:
+            raise _refusal(models, data.count, index, found.tolist()[index], covariance, names)
+    stand_in = next(density for density in fitted if density is not None)
+    return Classifier([density or stand_in for density in fitted], priors, found)
+
+
+def limiting_classifier(
+    truth: Classifier, covariance: Covariance = "full", class_priors: ArrayLike | None = None
+) -> Classifier:
+    """What `train` converges to with unlimited data from `truth`, by any method: Gaussians with the true moments."""
+    check_choice(covariance, "covariance", COVARIANCES)
+    means, covs = [], []
+    for label, density in zip(truth.classes.tolist(), truth.densities, strict=True):
+        try:
+            means.append(density.mean)
+            covs.append(density.cov)
+        except EstimationError as error:
+            raise EstimationError(f"ML has no limit for class {label!r}. {error}") from None
+    gaussians = map(Gaussian, means, constrain(np.array(covs), truth.class_priors, covariance))
+    return Classifier(gaussians, truth.class_priors if class_priors is None else class_priors, truth.classes)
+
+
+def encode_classes(labels: Labels, classes: ArrayLike | None) -> tuple[Labels, Indices]:
+    """`encode`, for labels that are to train a classifier."""
+    found, codes = encode(labels, classes)
+    if len(found) < 2:
+        raise EstimationError(f"There is only one class, {found.tolist()[0]!r}, and a classifier needs at least two.")
+    return found, codes
+
+
+def class_density(models: ClassModels, index: int | tuple[int, int], covariance: Covariance) -> Density | None:
+    """One entry of `models` as a density, or None where it could not be fitted."""
+    location, scale = models.location[index], models.scale[index]
+    factor = try_factorise(scale, models.magnitude[index]) if models.enough[index] else None
+    if factor is None:
+        return None
+    if models.df is None:
+        return Gaussian._from_factor(location, scale, factor)
+    if covariance == "diagonal":
+        return IndependentStudentT(location, scale.diagonal(), models.df[index])
+    return StudentT(location, scale, models.df[index])
+
+
+def _summarise_classes(points: Array, codes: Indices, classes: int) -> Summaries:
+    if classes <= FEW_CLASSES:
+        summaries = [summarise_rows(points, (codes == code).nonzero()[0]) for code in range(classes)]
+    else:
+        order = codes.astype(np.min_scalar_type(classes)).argsort(kind="stable")
+        groups = np.split(order, np.bincount(codes, minlength=classes).cumsum()[:-1])
+        summaries = [summarise_rows(points, rows) for rows in groups]
+    return Summaries(
+        np.array([summary.count for summary in summaries], float),
+        np.array([summary.mean for summary in summaries]),
+        np.array([summary.scatter for summary in summaries]),
+    )
+
+
+def _refusal(
+    models: ClassModels, counts: Array, index: int, label: object, covariance: Covariance, names: list[object] | None
+) -> SingularFitError:
+    if not counts[index]:
+        return SingularFitError(
+            f"Class {label!r} has no points, but a class prior above 0. Use method 'map' or 'bayes'."
+        )
+    pooled = covariance in POOLED
+    count = int(counts.sum() if pooled else counts[index])
+    needed = points_needed(covariance, models.location.shape[-1], np.count_nonzero(counts))
+    reason = why_singular(models.scale[index], models.magnitude[index], count, needed, names)
+    owner = "within the classes" if pooled else f"of class {label!r}"
+    simpler = f", the covariance {SIMPLER_FORMS[covariance]}" if covariance in SIMPLER_FORMS else ""
+    return SingularFitError(
+        f"The {covariance} covariance {owner} is singular: {reason}. Use more data{simpler}, or method 'map' or 'bayes'."
+    )

@@ -1,0 +1,250 @@
+"""Densities of one feature that are not Gaussian. Each is location + scale × a standard form."""
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from estimation.arrays import Array, read_only
+from estimation.density import Density, Landmark
+from estimation.errors import EstimationError
+from estimation.gaussian import LOG_2PI
+from estimation.validation import as_fraction, as_number, as_positive
+
+
+class Univariate(Density):
+    """Subclasses describe the standard form t, and this class shifts and stretches it."""
+
+    location: float
+    scale: float
+
+    def __init__(self, location: float = 0.0, scale: float = 1.0) -> None:
+        self._set(dim=1, location=as_number(location, "location"), scale=as_positive(scale, "scale"))
+
+    def __repr__(self) -> str:
+        return self._describe("location", "scale")
+
+    @cached_property
+    def mean(self) -> Array:
+        return read_only(np.array([self.location + self.scale * self._standard_mean()]))
+
+    @cached_property
+    def cov(self) -> Array:
+        return read_only(np.array([[self.scale**2 * self._standard_variance()]]))
+
+    def _logpdf(self, columns: Array) -> Array:
+        return self._standard_logpdf((columns[0] - self.location) / self.scale) - math.log(self.scale)
+
+    def _tail(self, x: Array, side: int) -> Array:
+        return np.asarray(self._standard_tail((x - self.location) / self.scale, side))
+
+    def _from_noise(self, normal: Array, uniform: Array) -> Array:
+        return (self.location + self.scale * self._standard_from_noise(normal[:, 0], uniform))[:, None]
+
+    def _landmarks(self) -> list[Landmark]:
+        return [Landmark(self.mean, self.cov**-0.5)]
+
+    @abstractmethod
+    def _standard_mean(self) -> float: ...
+
+    @abstractmethod
+    def _standard_variance(self) -> float: ...
+
+    @abstractmethod
+    def _standard_logpdf(self, t: Array) -> Array: ...
+
+    @abstractmethod
+    def _standard_tail(self, t: Array, side: int) -> Array: ...
+
+    @abstractmethod
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array: ...
+
+
+class Uniform(Univariate):
+    """Flat from `lower` to `upper`, ends included."""
+
+    lower: float
+    upper: float
+
+    def __init__(self, lower: float = 0.0, upper: float = 1.0) -> None:
+        lower, upper = as_number(lower, "lower"), as_number(upper, "upper")
+        super().__init__(lower, as_positive(upper - lower, "upper − lower"))
+        self._set(lower=lower, upper=upper)
+
+    def __repr__(self) -> str:
+        return self._describe("lower", "upper")
+
+    def _standard_mean(self) -> float:
+        return 1 / 2
+
+    def _standard_variance(self) -> float:
+        return 1 / 12
+
+    def _kurtosis(self) -> float:
+        return 9 / 5
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        return np.where((t >= 0) & (t <= 1), 0.0, -np.inf)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        return np.clip(1 - t if side > 0 else t, 0, 1)
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        return special.ndtr(normal)
+
+
+class Exponential(Univariate):
+    """p(x) ∝ exp(−(x − location)/scale) from `location` upward."""
+
+    def _standard_mean(self) -> float:
+        return 1
+
+    def _standard_variance(self) -> float:
+        return 1
+
+    def _kurtosis(self) -> float:
+        return 9
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        return np.where(t >= 0, -t, -np.inf)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        log_above = -np.maximum(t, 0)
+        return np.exp(log_above) if side > 0 else -np.expm1(log_above)
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        return -np.log(special.ndtr(-normal))
+
+
+class Laplace(Univariate):
+    """p(x) ∝ exp(−|x − location|/scale)."""
+
+    def _standard_mean(self) -> float:
+        return 0
+
+    def _standard_variance(self) -> float:
+        return 2
+
+    def _kurtosis(self) -> float:
+        return 6
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        return -np.abs(t) - math.log(2)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        outward = np.exp(-np.abs(t)) / 2
+        return np.where(side * t > 0, outward, 1 - outward)
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        return np.copysign(np.log(2 * special.ndtr(-np.abs(normal))), normal)
+
+
+class SkewNormal(Univariate):
+    """Azzalini's skew-normal, with standard form 2 φ(t) Φ(slant · t). A positive slant has the long tail on the right."""
+
+    slant: float
+    _lean: float
+
+    def __init__(self, location: float, scale: float, slant: float) -> None:
+        super().__init__(location, scale)
+        slant = as_number(slant, "slant")
+        self._set(slant=slant, _lean=slant / math.hypot(1, slant))
+
+    def __repr__(self) -> str:
+        return self._describe("location", "scale", "slant")
+
+    def _standard_mean(self) -> float:
+        return self._lean * math.sqrt(2 / math.pi)
+
+    def _standard_variance(self) -> float:
+        return 1 - self._standard_mean() ** 2
+
+    def _kurtosis(self) -> float:
+        return 3 + 2 * (math.pi - 3) * self._standard_mean() ** 4 / self._standard_variance() ** 2
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        return math.log(2) - (LOG_2PI + t**2) / 2 + special.log_ndtr(self.slant * t)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        return np.clip(special.ndtr(-side * t) + 2 * side * special.owens_t(t, self.slant), 0, 1)
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        half_normal = -special.ndtri(special.ndtr(-normal) / 2)
+        return self._lean * half_normal + special.ndtri(uniform) / math.hypot(1, self.slant)
+
+
+class _Shaped(Univariate):
+    """A density on the positive numbers, set by a shape and a scale."""
+
+    shape: float
+
+    def __init__(self, shape: float, scale: float) -> None:
+        super().__init__(0.0, scale)
+        self._set(shape=as_positive(shape, "shape"))
+
+    def __repr__(self) -> str:
+        return self._describe("shape", "scale")
+
+
+class Gamma(_Shaped):
+    """p(x) ∝ x^(shape − 1) exp(−x/scale). A chi-square with k degrees of freedom is Gamma(k/2, 2)."""
+
+    def _standard_mean(self) -> float:
+        return self.shape
+
+    def _standard_variance(self) -> float:
+        return self.shape
+
+    def _kurtosis(self) -> float:
+        return 3 + 6 / self.shape
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        return np.where(t >= 0, special.xlogy(self.shape - 1, np.abs(t)) - t - math.lgamma(self.shape), -np.inf)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        return (special.gammaincc if side > 0 else special.gammainc)(self.shape, np.maximum(t, 0))
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        return special.gammainccinv(self.shape, special.ndtr(-normal))
+
+
+class InverseGamma(_Shaped):
+    """p(x) ∝ x^(−shape − 1) exp(−scale/x): the conjugate belief about a variance."""
+
+    @property
+    def mode(self) -> float:
+        return self.scale / (self.shape + 1)
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    def quantile(self, probability: float) -> float:
+        """The value below which this share of the probability lies."""
+        return self.scale / float(special.gammainccinv(self.shape, as_fraction(probability, "probability")))
+
+    def _standard_mean(self) -> float:
+        if self.shape <= 1:
+            raise EstimationError(f"An inverse-gamma has no mean unless shape > 1, and shape is {self.shape:g}.")
+        return 1 / (self.shape - 1)
+
+    def _standard_variance(self) -> float:
+        if self.shape <= 2:
+            raise EstimationError(f"An inverse-gamma has no variance unless shape > 2, and shape is {self.shape:g}.")
+        return self._standard_mean() ** 2 / (self.shape - 2)
+
+    def _standard_logpdf(self, t: Array) -> Array:
+        inside = np.where(t > 0, t, 1)
+        return np.where(t > 0, -(self.shape + 1) * np.log(inside) - 1 / inside - math.lgamma(self.shape), -np.inf)
+
+    def _standard_tail(self, t: Array, side: int) -> Array:
+        reciprocal = np.divide(1, t, out=np.full(np.shape(t), np.inf), where=~(t <= 0))
+        return (special.gammainc if side > 0 else special.gammaincc)(self.shape, reciprocal)
+
+    def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
+        return 1 / special.gammainccinv(self.shape, special.ndtr(normal))
+
+    def _landmarks(self) -> list[Landmark]:
+        return [Landmark(np.array([self.mode]), np.array([[math.sqrt(self.shape + 1) / self.mode]]))]
