@@ -1,14 +1,27 @@
 """Maximum-likelihood, MAP and Bayesian estimation of Gaussians, and the classifiers built from them."""
 
 from estimation.arrays import Array
+from estimation.awkward import (
+    StationaryPoints,
+    cauchy_log_likelihood,
+    cauchy_score,
+    cauchy_stationary_points,
+    fit_uniform,
+    uniform_log_likelihood,
+    uniform_relative_likelihood,
+    uniform_score,
+)
 from estimation.class_models import COVARIANCES, METHODS, Covariance, Method, parameter_count
 from estimation.classifier import Classifier
 from estimation.credible import Intervals, credible_region, mean_intervals, repeated_intervals
 from estimation.density import Density
 from estimation.draws import LabelledSample, draw, draw_labelled
 from estimation.elliptical import Elliptical
+from estimation.em import Collapse, EMRun, expectation_maximisation, name_components, starting_mixture
 from estimation.errors import EstimationError, SingularFitError
-from estimation.evaluation import Evaluation, confusion_matrix, error_rate, evaluate
+from estimation.evaluation import ErrorBreakdown, Evaluation, confusion_matrix, error_rate, evaluate
+from estimation.experiments import ErrorCurves, Recipe, dimension_curves, first_features, learning_curves, pool
+from estimation.family_search import FamilySearch, search_family
 from estimation.fit import fit_ml, fit_unbiased
 from estimation.gaussian import Gaussian, GaussianScore, mass_within_radius, radius_for_mass
 from estimation.gaussian_likelihood import (
@@ -23,15 +36,35 @@ from estimation.gaussian_likelihood import (
     relative_likelihood,
     score,
 )
+from estimation.geometry import Axes, correlation, cov_from_axes, covariance_ellipse, outer_products, principal_axes
 from estimation.labels import Labels
 from estimation.likelihood_contours import likelihood_contours
+from estimation.mean_family import BestMean, MeanFamily
 from estimation.mixture import Mixture
 from estimation.moments import Moments, expected_ml_cov, mean_estimator_moments, variance_estimator_moments
 from estimation.normal_inverse_wishart import NormalInverseWishart
-from estimation.normal_mean import NormalMean, PosteriorPath, Weights
+from estimation.normal_mean import LogPosterior, NormalMean, PosteriorPath, Weights
+from estimation.quadratic_form import QuadraticForm
 from estimation.regions import Regions, decision_regions
+from estimation.reparametrise import PARAMETERS, Parameter, Reparametrised
+from estimation.sampling import (
+    RepeatedIntervals,
+    Simulated,
+    SimulatedMoments,
+    average,
+    mean_funnel,
+    mean_sampling_density,
+    repeat_intervals,
+    repeat_paths,
+    repeat_samples,
+    repeat_summaries,
+    simulated_moments,
+    variance_funnel,
+    variance_sampling_density,
+)
 from estimation.scoring import Tally, tally
 from estimation.shapes import SHAPES, Shape, with_moments
+from estimation.stacks import ClassifierStack, train_many
 from estimation.student_t import IndependentStudentT, StudentT
 from estimation.summary import Summaries, Summary, running_summaries, summarise
 from estimation.training import limiting_classifier, train
@@ -40,16 +73,25 @@ from estimation.univariate import Exponential, Gamma, InverseGamma, Laplace, Ske
 __all__ = [
     "COVARIANCES",
     "METHODS",
+    "PARAMETERS",
     "SHAPES",
     "Array",
     "Ascent",
+    "Axes",
+    "BestMean",
     "Classifier",
+    "ClassifierStack",
+    "Collapse",
     "Covariance",
     "Density",
+    "EMRun",
     "Elliptical",
+    "ErrorBreakdown",
+    "ErrorCurves",
     "EstimationError",
     "Evaluation",
     "Exponential",
+    "FamilySearch",
     "Gamma",
     "Gaussian",
     "GaussianScore",
@@ -59,35 +101,57 @@ __all__ = [
     "LabelledSample",
     "Labels",
     "Laplace",
+    "LogPosterior",
+    "MeanFamily",
     "Method",
     "Mixture",
     "Moments",
     "NormalInverseWishart",
     "NormalMean",
+    "Parameter",
     "PosteriorPath",
+    "QuadraticForm",
+    "Recipe",
     "Regions",
+    "Reparametrised",
+    "RepeatedIntervals",
     "Score",
     "Shape",
+    "Simulated",
+    "SimulatedMoments",
     "SingularFitError",
     "SkewNormal",
+    "StationaryPoints",
     "StudentT",
     "Summaries",
     "Summary",
     "Tally",
     "Uniform",
     "Weights",
+    "average",
     "best_variance",
+    "cauchy_log_likelihood",
+    "cauchy_score",
+    "cauchy_stationary_points",
     "climb_likelihood",
     "confusion_matrix",
+    "correlation",
+    "cov_from_axes",
+    "covariance_ellipse",
     "credible_region",
     "decision_regions",
+    "dimension_curves",
     "draw",
     "draw_labelled",
     "error_rate",
     "evaluate",
+    "expectation_maximisation",
     "expected_ml_cov",
+    "first_features",
     "fit_ml",
     "fit_unbiased",
+    "fit_uniform",
+    "learning_curves",
     "likelihood",
     "likelihood_contours",
     "limiting_classifier",
@@ -96,16 +160,35 @@ __all__ = [
     "log_likelihood_of_means",
     "mass_within_radius",
     "mean_estimator_moments",
+    "mean_funnel",
     "mean_intervals",
+    "mean_sampling_density",
+    "name_components",
+    "outer_products",
     "parameter_count",
+    "pool",
+    "principal_axes",
     "radius_for_mass",
     "relative_likelihood",
+    "repeat_intervals",
+    "repeat_paths",
+    "repeat_samples",
+    "repeat_summaries",
     "repeated_intervals",
     "running_summaries",
     "score",
+    "search_family",
+    "simulated_moments",
+    "starting_mixture",
     "summarise",
     "tally",
     "train",
+    "train_many",
+    "uniform_log_likelihood",
+    "uniform_relative_likelihood",
+    "uniform_score",
     "variance_estimator_moments",
+    "variance_funnel",
+    "variance_sampling_density",
     "with_moments",
 ]

@@ -35,6 +35,12 @@ def symmetric_part(matrices: Array) -> Array:
     return 0.5 * matrices + 0.5 * matrices.mT
 
 
+def unit_circle(points: int) -> Array:
+    """A closed polygon, (points, 2)."""
+    angle = np.linspace(0, 2 * np.pi, points)
+    return np.array([np.cos(angle), np.sin(angle)]).T
+
+
 def read_only(array: Array) -> Array:
     array.setflags(write=False)
     return array

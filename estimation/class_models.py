@@ -26,7 +26,7 @@ WEAK_KAPPA = 0.01
 
 
 class ClassModels(NamedTuple):
-    """Gaussians, or Student-t's where `df` is given: `location` is (..., c, d), `scale` (..., c, d, d), `df` (..., c)."""
+    """Gaussians, or Student-t's where `df` is given. The shapes are (..., c, d), (..., c, d, d) and (..., c)."""
 
     location: Array
     scale: Array

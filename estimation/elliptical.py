@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array
+from estimation.arrays import Array, unit_circle
 from estimation.covariance import Factor
 from estimation.density import Density, Landmark
 from estimation.errors import EstimationError
@@ -42,9 +42,7 @@ class Elliptical(Density):
         """The closed contour that holds this share of the probability, for two features: (points, 2)."""
         if self.dim != 2:
             raise EstimationError(f"An ellipse needs two features, but this {type(self).__name__} has {self.dim}.")
-        angle = np.linspace(0, 2 * np.pi, as_count(points, "points", 2))
-        circle = self.radius(mass) * np.array([np.cos(angle), np.sin(angle)])
-        return self._colour(circle.T)
+        return self._colour(self.radius(mass) * unit_circle(as_count(points, "points", 2)))
 
     def _squared_distance(self, columns: Array) -> Array:
         centred = np.subtract(columns, self.location[:, None], order="C")

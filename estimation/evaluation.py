@@ -37,6 +37,33 @@ class Evaluation(NamedTuple):
     method: Integration
 
 
+class ErrorBreakdown(NamedTuple):
+    """Four errors, and the three differences between them, which add up to the fit's excess over Bayes."""
+
+    sample: float
+    """Of the fit to one sample."""
+    limit: float
+    """Of ML with unlimited data."""
+    best: float
+    """Of the best rule in the assumed family."""
+    bayes: float
+
+    @property
+    def sampling(self) -> float:
+        """Due to this sample. Under a wrong model it can be negative: more data can hurt."""
+        return self.sample - self.limit
+
+    @property
+    def criterion(self) -> float:
+        """Due to maximising the likelihood instead of minimising the error."""
+        return self.limit - self.best
+
+    @property
+    def model(self) -> float:
+        """Due to the family itself."""
+        return self.best - self.bayes
+
+
 class Parts(NamedTuple):
     """A truth's classes with their mixtures unpacked: class i is Σₖ weights[i, k] · densities[k]."""
 

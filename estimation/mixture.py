@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from estimation.arrays import Array, Indices, outer, read_only
 from estimation.density import Density, Landmark
 from estimation.errors import EstimationError
-from estimation.log_space import log_of, log_sum
-from estimation.validation import as_probabilities
+from estimation.log_space import log_of, log_sum, normalise
+from estimation.validation import as_points, as_probabilities
 
 
 class Mixture(Density):
@@ -36,6 +36,10 @@ class Mixture(Density):
     def cov(self) -> Array:
         terms = [weight * (part.cov + outer(part.mean - self.mean)) for weight, part in self._parts()]
         return read_only(np.sum(terms, axis=0))
+
+    def responsibilities(self, x: ArrayLike) -> Array:
+        """The probability that each point came from each component, (n, k)."""
+        return normalise(weighted_logpdfs(self.components, self._log_weights, as_points(x, self.dim).T)).T
 
     def _logpdf(self, columns: Array) -> Array:
         return log_sum(weighted_logpdfs(self.components, self._log_weights, columns))

@@ -47,4 +47,4 @@ def _generate(count: int, seed: int, key: tuple[int, ...]) -> Array:
     return numbers
 
 
-_cached = lru_cache(maxsize=64)(_generate)
+_cached = lru_cache(maxsize=96)(_generate)

@@ -11,6 +11,7 @@ from estimation.arrays import Array, Immutable, symmetric_part
 from estimation.covariance import factorise
 from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian, radius_for_mass
+from estimation.gaussian_likelihood import log_likelihood_of_means
 from estimation.moments import Moments
 from estimation.summary import Summary, as_summary
 from estimation.validation import as_count, as_finite, as_points, as_positives, as_symmetric, as_vector
@@ -21,6 +22,18 @@ class Weights(NamedTuple):
 
     data: Array
     prior: Array
+
+
+class LogPosterior(NamedTuple):
+    """l(θ) and ln p(θ). The prior enters once, however many points there are."""
+
+    log_likelihood: Array
+    log_prior: Array
+
+    @property
+    def total(self) -> Array:
+        """ln p(θ|D) up to a constant. Its peak is the MAP estimate."""
+        return self.log_likelihood + self.log_prior
 
 
 class PosteriorPath(NamedTuple):
@@ -99,6 +112,16 @@ class NormalMean(Immutable):
     def weights(self, n: int) -> Weights:
         """How n more points would be weighed against this belief: r/(1 + r) and 1/(1 + r), with r = nσ₀²/σ²."""
         return self._after(as_count(n, "n"))[1]
+
+    def evidence_ratio(self, n: int) -> float:
+        """r = nσ₀²/σ², which is what decides whether MAP is near ML. For σ₀²I and σ²I it holds in any dimension."""
+        return n * float(self.cov.trace() / self.data_cov.trace()) if as_count(n, "n") else 0.0
+
+    def log_posterior(self, x: ArrayLike | Summary, means: ArrayLike) -> LogPosterior:
+        """The two terms that MAP adds, at each row of `means`. A flat prior adds 0."""
+        log_likelihood = log_likelihood_of_means(as_summary(x, self.dim), means, self.data_cov)
+        log_prior = np.zeros(log_likelihood.shape) if self.is_flat else self.density().logpdf(means)
+        return LogPosterior(log_likelihood, log_prior)
 
     def path(self, x: ArrayLike) -> PosteriorPath:
         """The posterior after every prefix of x, for one feature."""

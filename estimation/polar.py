@@ -55,7 +55,7 @@ def _first_panels(model: Classifier, parts: Sequence[Elliptical]) -> tuple[Indic
 
 
 def _along_lines(model: Classifier, parts: Sequence[Elliptical], owner: Indices, angle: Array, reach: float) -> Array:
-    """Each class's share of the mass on each line, (lines, classes). `owner` is sorted, and t is in Mahalanobis units."""
+    """Each class's share of the mass on each line, (lines, classes). `owner` is sorted, and t is the radius."""
     roots = np.array([part.factor.root for part in parts]).T.take(owner, axis=2)
     centres = np.array([part.location for part in parts]).T.take(owner, axis=1)
     lines = Lines(centres, roots[0] * np.cos(angle) + roots[1] * np.sin(angle))

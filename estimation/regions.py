@@ -6,10 +6,11 @@ import numpy as np
 
 from estimation.arrays import Array, Indices
 from estimation.classifier import Classifier
-from estimation.crossings import Lines, landmarks, quadratic_roots, rival_pairs, searched_crossings
+from estimation.crossings import Lines, landmarks, rival_pairs, searched_crossings
 from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian
 from estimation.labels import Labels
+from estimation.roots import quadratic_roots
 
 # Steps of a twentieth of a density's width near its centre, and in proportion out to a hundred million widths.
 SEARCH_GRID = np.sinh(np.concatenate([np.arange(-19, -3, 0.25), np.arange(-3, 3, 0.05), np.arange(3, 19.1, 0.25)]))
@@ -61,14 +62,30 @@ def partition_line(model: Classifier) -> tuple[Array, Indices]:
     return cuts[changes], winners[np.append(True, changes)]
 
 
+def pair_thresholds(
+    first_mean: Array | float,
+    first_variance: Array | float,
+    second_mean: Array | float,
+    second_variance: Array | float,
+    log_odds: Array | float,
+) -> Array:
+    """The ends (2, ...) of the interval on which the narrower of two Gaussians wins, or the first if neither is.
+
+    They come in either order, may be infinite, and are NaN where the discriminants never cross. `log_odds` is
+    ln P(first)/P(second).
+    """
+    # Measured from the narrower class in its own σ, the coefficients are free of units, offsets and cancellation.
+    narrow, wide = np.minimum(first_variance, second_variance), np.maximum(first_variance, second_variance)
+    side = np.where(first_variance > second_variance, -1, 1)
+    gap, lead = side * (first_mean - second_mean) / np.sqrt(wide), 2 * side * log_odds + np.log(wide / narrow)
+    # Negating last gives −0 for equal variances, which puts the infinite end on the correct side.
+    square = -((wide - narrow) / wide)
+    roots = quadratic_roots(square, np.sqrt(narrow / wide) * gap, gap**2 + lead, gap**2 - square * lead)
+    return np.asarray(np.where(side > 0, first_mean, second_mean) + np.sqrt(narrow) * roots)
+
+
 def _gaussian_thresholds(model: Classifier, gaussians: list[Gaussian]) -> Array:
     mean, variance = np.array([(gaussian.mean[0], gaussian.cov[0, 0]) for gaussian in gaussians]).T
     first, second = rival_pairs(model)
-    # Measured from the narrower class in its own σ, the coefficients are free of units, offsets and cancellation.
-    swap = variance[first] > variance[second]
-    narrow, wide = np.where(swap, second, first), np.where(swap, first, second)
-    ratio, square = variance[narrow] / variance[wide], (variance[narrow] - variance[wide]) / variance[wide]
-    gap = (mean[narrow] - mean[wide]) / np.sqrt(variance[wide])
-    lead = 2 * (model._log_priors[narrow] - model._log_priors[wide]) - np.log(ratio)
-    roots = quadratic_roots(square, np.sqrt(ratio) * gap, gap**2 + lead, gap**2 - square * lead)
-    return np.asarray(mean[narrow] + np.sqrt(variance[narrow]) * roots.reshape(2, -1)).ravel()
+    log_odds = model._log_priors[first] - model._log_priors[second]
+    return pair_thresholds(mean[first], variance[first], mean[second], variance[second], log_odds).ravel()

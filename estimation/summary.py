@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, Indices, blocks, outer
 from estimation.errors import EstimationError, SingularFitError
-from estimation.validation import as_points, as_positive, as_sample
+from estimation.validation import as_points, as_positive, as_sample, as_vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +54,16 @@ class Summaries(NamedTuple):
     def at(self, index: int) -> Summary:
         return Summary(int(self.count[index]), self.mean[index], self.scatter[index])
 
-    def cov(self, offset: int = 0) -> Array:
-        """Each scatter over n + offset: 0 gives ML, and −1 the unbiased estimate. NaN where that is not positive."""
-        divisor = self.count + offset
-        return self.scatter / np.where(divisor > 0, divisor, np.nan)[..., None, None]
+    def cov(self, offset: int = 0, known_mean: ArrayLike | None = None) -> Array:
+        """Each scatter over n + offset: 0 gives ML, and −1 the unbiased estimate. NaN where that is not positive.
+
+        Give `known_mean` to take the squares about it, and not about x̄.
+        """
+        scatter, divisor = self.scatter, self.count + offset
+        if known_mean is not None:
+            gap = self.mean - as_vector(known_mean, "known_mean", self.mean.shape[-1])
+            scatter = scatter + self.count[..., None, None] * outer(gap)
+        return scatter / np.where(divisor > 0, divisor, np.nan)[..., None, None]
 
 
 def summarise(x: ArrayLike) -> Summary:

@@ -72,8 +72,7 @@ def train(
     for index, density in enumerate(fitted):
         if density is None and priors[index]:
             raise _refusal(models, data.count, index, found.tolist()[index], covariance, names)
-    stand_in = next(density for density in fitted if density is not None)
-    return Classifier([density or stand_in for density in fitted], priors, found)
+    return assemble(fitted, priors, found)
 
 
 def limiting_classifier(
@@ -113,6 +112,12 @@ def class_density(models: ClassModels, index: int | tuple[int, int], covariance:
     return StudentT(location, scale, models.df[index])
 
 
+def assemble(fitted: Sequence[Density | None], class_priors: Array, classes: Labels) -> Classifier:
+    """The classifier, with another density in the place of each class that was not fitted and has a prior of 0."""
+    stand_in = next(density for density in fitted if density is not None)
+    return Classifier([density or stand_in for density in fitted], class_priors, classes)
+
+
 def _summarise_classes(points: Array, codes: Indices, classes: int) -> Summaries:
     if classes <= FEW_CLASSES:
         summaries = [summarise_rows(points, (codes == code).nonzero()[0]) for code in range(classes)]
@@ -141,5 +146,6 @@ def _refusal(
     owner = "within the classes" if pooled else f"of class {label!r}"
     simpler = f", the covariance {SIMPLER_FORMS[covariance]}" if covariance in SIMPLER_FORMS else ""
     return SingularFitError(
-        f"The {covariance} covariance {owner} is singular: {reason}. Use more data{simpler}, or method 'map' or 'bayes'."
+        f"The {covariance} covariance {owner} is singular: {reason}. "
+        f"Use more data{simpler}, or method 'map' or 'bayes'."
     )

@@ -3,15 +3,18 @@
 import math
 from abc import abstractmethod
 from functools import cached_property
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from estimation.arrays import Array, read_only
 from estimation.density import Density, Landmark
 from estimation.errors import EstimationError
 from estimation.gaussian import LOG_2PI
-from estimation.validation import as_fraction, as_number, as_positive
+from estimation.summary import Summary, as_summary
+from estimation.validation import as_fraction, as_number, as_positive, as_vector
 
 
 class Univariate(Density):
@@ -142,7 +145,7 @@ class Laplace(Univariate):
 
 
 class SkewNormal(Univariate):
-    """Azzalini's skew-normal, with standard form 2 φ(t) Φ(slant · t). A positive slant has the long tail on the right."""
+    """Azzalini's skew-normal, with standard form 2 φ(t) Φ(slant · t). A positive slant leans to the right."""
 
     slant: float
     _lean: float
@@ -220,6 +223,12 @@ class InverseGamma(_Shaped):
     @property
     def median(self) -> float:
         return self.quantile(0.5)
+
+    def update(self, x: ArrayLike | Summary, mean: float) -> Self:
+        """The posterior for the variance of Gaussian data whose mean is known."""
+        data = as_summary(x, 1, allow_empty=True)
+        squares = data.scatter_about(as_vector(mean, "mean", 1))[0, 0]
+        return type(self)(self.shape + data.count / 2, self.scale + squares / 2)
 
     def quantile(self, probability: float) -> float:
         """The value below which this share of the probability lies."""

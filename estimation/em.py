@@ -1,0 +1,121 @@
+"""Expectation-maximisation for a mixture of Gaussians, with every step kept and nothing regularised."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array
+from estimation.class_models import COVARIANCES, Covariance, constrain
+from estimation.classifier import Classifier
+from estimation.covariance import try_factorise
+from estimation.errors import EstimationError
+from estimation.fit import fit_ml
+from estimation.gaussian import Gaussian
+from estimation.labels import as_labels, encode
+from estimation.log_space import log_sum
+from estimation.mixture import Mixture, weighted_logpdfs
+from estimation.validation import as_count, as_number, as_sample, check_choice
+
+
+class Collapse(NamedTuple):
+    """A component that the next step would leave without a proper density."""
+
+    component: int
+    mean: Array
+    points: float
+    """Its total responsibility: about 1 if it has shrunk onto one point, and 0 if it has been left with none."""
+
+
+class EMRun(NamedTuple):
+    """The start and the mixture after each step, with their log-likelihoods. A run that collapses stops before it."""
+
+    mixtures: tuple[Mixture, ...]
+    log_likelihoods: Array
+    converged: bool
+    collapse: Collapse | None
+
+    @property
+    def mixture(self) -> Mixture:
+        """The last one."""
+        return self.mixtures[-1]
+
+
+def starting_mixture(x: ArrayLike, means: ArrayLike, covariance: Covariance = "full") -> Mixture:
+    """Equal weights at the given means, (k, d), each with the covariance of all the data in the given form."""
+    check_choice(covariance, "covariance", COVARIANCES)
+    overall = fit_ml(x)
+    cov = constrain(overall.cov[None], np.ones(1), covariance)[0]
+    return Mixture([Gaussian(mean, cov) for mean in as_sample(means, overall.dim)])
+
+
+def expectation_maximisation(
+    x: ArrayLike,
+    start: Mixture | ArrayLike,
+    steps: int = 500,
+    *,
+    covariance: Covariance = "full",
+    tolerance: float = 1e-10,
+) -> EMRun:
+    """Up to `steps` steps from a mixture, or from starting means. To resume, pass the last mixture.
+
+    The run has converged when a step raises the log-likelihood by no more than `tolerance` per point.
+    """
+    check_choice(covariance, "covariance", COVARIANCES)
+    steps, tolerance = as_count(steps, "steps"), as_number(tolerance, "tolerance")
+    mixtures = [start if isinstance(start, Mixture) else starting_mixture(x, start, covariance)]
+    columns = np.ascontiguousarray(as_sample(x, mixtures[0].dim).T)
+    magnitude, heights = np.abs(columns).max(axis=1), []
+    while True:
+        responsibilities, height = _expect(mixtures[-1], columns)
+        heights.append(height)
+        converged = len(heights) > 1 and abs(height - heights[-2]) <= tolerance * columns.shape[1]
+        if converged or len(heights) > steps:
+            return EMRun(tuple(mixtures), np.array(heights), converged, None)
+        following = _maximise(mixtures[-1], columns, responsibilities, covariance, magnitude)
+        if isinstance(following, Collapse):
+            return EMRun(tuple(mixtures), np.array(heights), False, following)
+        mixtures.append(following)
+
+
+def name_components(mixture: Mixture, x: ArrayLike, labels: ArrayLike) -> Classifier:
+    """The mixture as a classifier, with its components given to the classes in the way that fits the labels best."""
+    # Imported here because it doubles the time to import this package, and nothing else needs it.
+    from scipy.optimize import linear_sum_assignment
+
+    responsibilities = mixture.responsibilities(x)
+    classes, codes = encode(as_labels(labels, len(responsibilities)))
+    if len(classes) != len(mixture.components):
+        raise EstimationError(f"There are {len(classes)} classes, but {len(mixture.components)} components.")
+    agreement = np.zeros((len(classes), len(classes)))
+    np.add.at(agreement, (codes, responsibilities.argmax(axis=1)), 1)
+    order = linear_sum_assignment(agreement, maximize=True)[1]
+    return Classifier([mixture.components[index] for index in order], mixture.weights[order], classes)
+
+
+def _expect(mixture: Mixture, columns: Array) -> tuple[Array, float]:
+    joint = weighted_logpdfs(mixture.components, mixture._log_weights, columns)
+    total = log_sum(joint)
+    if not np.isfinite(total).all():
+        raise EstimationError("The starting mixture gives some point a density of zero.")
+    return np.exp(joint - total), float(total.sum())
+
+
+def _maximise(
+    mixture: Mixture, columns: Array, responsibilities: Array, covariance: Covariance, magnitude: Array
+) -> Mixture | Collapse:
+    counts = responsibilities.sum(axis=1)
+    if not counts.all():
+        return Collapse(int(counts.argmin()), mixture.components[counts.argmin()]._landmarks()[0].centre, 0.0)
+    shares, weights, origin = responsibilities / counts[:, None], counts / counts.sum(), columns[:, :1]
+    shifted = columns - origin
+    means = shares @ shifted.T
+    weighted = (shifted - means[..., None]) * np.sqrt(shares)[:, None]
+    covs = constrain(weighted @ weighted.mT, weights, covariance)
+    components = []
+    for index, (mean, cov) in enumerate(zip(means + origin.T, covs, strict=True)):
+        factor = try_factorise(cov, magnitude)
+        if factor is None:
+            return Collapse(index, mean, float(counts[index]))
+        components.append(Gaussian._from_factor(mean, cov, factor))
+    return Mixture(components, weights)

@@ -1,0 +1,189 @@
+"""Learning curves and error against dimension, in separately seeded batches that can be pooled.
+
+A recipe is a pair (covariance, method). Within a batch every recipe is trained on the same draws, and a smaller
+sample, or one with fewer features, is the first part of the larger.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from estimation.arrays import Array, Indices, blocks
+from estimation.class_models import POOLED, Covariance, Method, check_recipe
+from estimation.classifier import Classifier
+from estimation.draws import Family, draw_coded
+from estimation.errors import EstimationError
+from estimation.evaluation import Parts
+from estimation.gaussian import Gaussian
+from estimation.probe import PROBE_POINTS, Probe
+from estimation.stacks import ClassifierStack, summarise_stack
+from estimation.summary import Summaries
+from estimation.validation import as_count, as_fraction
+
+Recipe: TypeAlias = tuple[Covariance, Method]
+
+# The default number of repeats comes from a count of the work and not from a clock, so that results are reproducible.
+BATCH_MICROSECONDS = 15_000
+MOST_DEFAULT_REPEATS = 100
+NUMBERS_PER_DRAW = 2**20
+
+
+class ErrorCurves(NamedTuple):
+    """The true error of every fit. Summaries are (recipes, values), over the draws that could be fitted, or NaN."""
+
+    recipes: tuple[Recipe, ...]
+    values: Indices
+    """The sample sizes, or the dimensions."""
+    errors: Array
+    """(recipes, values, repeats), with NaN for a draw that could not be fitted."""
+    bayes_errors: Array
+    """(values,)."""
+
+    @property
+    def repeats(self) -> int:
+        return int(self.errors.shape[-1])
+
+    @property
+    def fitted(self) -> Indices:
+        """How many draws could be fitted."""
+        return np.asarray(np.isfinite(self.errors).sum(axis=-1))
+
+    @property
+    def unfitted_share(self) -> Array:
+        return 1 - self.fitted / self.repeats
+
+    @property
+    def mean(self) -> Array:
+        return _ratio(np.nansum(self.errors, axis=-1), self.fitted)
+
+    @property
+    def standard_error(self) -> Array:
+        """Of `mean`."""
+        squares = np.nansum((self.errors - self.mean[..., None]) ** 2, axis=-1)
+        return np.sqrt(_ratio(squares, self.fitted * (self.fitted - 1)))
+
+    @property
+    def median(self) -> Array:
+        return self._quantile(0.5)
+
+    def band(self, mass: float = 0.8) -> tuple[Array, Array]:
+        """The lower and upper ends of the central range that holds this share of the draws."""
+        tail = (1 - as_fraction(mass, "mass")) / 2
+        return self._quantile(tail), self._quantile(1 - tail)
+
+    def _quantile(self, probability: float) -> Array:
+        # `nanquantile` loops over the cells in Python, and warns about the empty ones.
+        ordered, place = np.sort(self.errors), probability * np.maximum(self.fitted - 1, 0)[..., None]
+        below, above = (np.take_along_axis(ordered, end(place).astype(np.intp), -1) for end in (np.floor, np.ceil))
+        return np.asarray(below + place % 1 * (above - below))[..., 0]
+
+
+def learning_curves(
+    truth: Classifier,
+    sizes: Iterable[int],
+    recipes: Iterable[Recipe],
+    seed: int,
+    batch: int = 0,
+    repeats: int | None = None,
+) -> ErrorCurves:
+    """True error against the total number of points, with class priors estimated too.
+
+    Unless `repeats` is given, a batch holds as many as take a few hundredths of a second, and at least one.
+    """
+    values, plans = _as_values(sizes, "sizes"), _as_recipes(recipes)
+    repeats = _as_repeats(repeats, truth, plans, [(n, truth.dim) for n in values.tolist()])
+    probe, classes = Probe(truth, seed, as_count(batch, "batch")), len(truth.classes)
+    errors = np.empty((len(plans), len(values), repeats))
+    for rows, samples, codes in _draws(truth, int(values.max()), len(values), repeats, seed, batch):
+        prefixes = [summarise_stack(samples[:, :n], codes[:, :n], classes) for n in values]
+        data = Summaries(*map(np.concatenate, zip(*prefixes, strict=True)))
+        errors[..., rows] = _errors(data, plans, probe).reshape(len(plans), len(values), -1)
+    return ErrorCurves(plans, values, errors, np.full(len(values), probe.bayes_error))
+
+
+def dimension_curves(
+    truth: Classifier,
+    dims: Iterable[int],
+    n: int,
+    recipes: Iterable[Recipe],
+    seed: int,
+    batch: int = 0,
+    repeats: int | None = None,
+) -> ErrorCurves:
+    """True error against the number of features, at a fixed total n. Each d uses the first d of a Gaussian truth."""
+    values, plans, n = _as_values(dims, "dims"), _as_recipes(recipes), as_count(n, "n", 1)
+    probes = [Probe(first_features(truth, dim), seed, as_count(batch, "batch")) for dim in values.tolist()]
+    repeats = _as_repeats(repeats, truth, plans, [(n, dim) for dim in values.tolist()])
+    errors = np.empty((len(plans), len(values), repeats))
+    for rows, samples, codes in _draws(truth, n, 1, repeats, seed, batch):
+        count, mean, scatter = summarise_stack(samples, codes, len(truth.classes))
+        for column, (dim, probe) in enumerate(zip(values, probes, strict=True)):
+            errors[:, column, rows] = _errors(Summaries(count, mean[..., :dim], scatter[..., :dim, :dim]), plans, probe)
+    return ErrorCurves(plans, values, errors, np.array([probe.bayes_error for probe in probes]))
+
+
+def pool(batches: Iterable[ErrorCurves]) -> ErrorCurves:
+    """Join batches of one experiment."""
+    parts = list(batches)
+    if len({(part.recipes, tuple(part.values)) for part in parts}) != 1:
+        raise EstimationError("Pooling needs at least one batch, and all must have the same recipes and values.")
+    errors = np.concatenate([part.errors for part in parts], axis=-1)
+    return parts[0]._replace(errors=errors, bayes_errors=np.mean([part.bayes_errors for part in parts], axis=0))
+
+
+def first_features(truth: Classifier, dim: int) -> Classifier:
+    """The same Gaussian classes, seen through only their first `dim` features."""
+    if not truth._gaussians or as_count(dim, "dim", 1) > truth.dim:
+        raise EstimationError(f"The truth must have Gaussian classes, and at least {dim} features.")
+    marginals = [Gaussian(gaussian.mean[:dim], gaussian.cov[:dim, :dim]) for gaussian in truth._gaussians]
+    return Classifier(marginals, truth.class_priors, truth.classes)
+
+
+def _errors(data: Summaries, recipes: Sequence[Recipe], probe: Probe) -> Array:
+    return np.array([ClassifierStack(data, probe.truth.classes, *recipe)._error_rates(probe) for recipe in recipes])
+
+
+def _draws(
+    truth: Classifier, n: int, fits: int, repeats: int, seed: int, batch: int
+) -> Iterator[tuple[slice, Array, Indices]]:
+    """Labelled samples, in as few blocks as fit in memory along with `fits` fits to each."""
+    for rows in blocks(repeats, truth.dim * (n + fits * truth.dim * len(truth.classes)), NUMBERS_PER_DRAW):
+        count = rows.stop - rows.start
+        points, codes = draw_coded(truth, count * n, seed, (Family.CURVES, batch, rows.start))
+        yield rows, points.reshape(count, n, truth.dim), codes.reshape(count, n)
+
+
+def _as_values(values: Iterable[int], name: str) -> Indices:
+    counts = np.array([as_count(value, f"Each of {name}", 1) for value in values], np.intp)
+    if not counts.size:
+        raise EstimationError(f"{name} must hold at least one value.")
+    return counts
+
+
+def _as_recipes(recipes: Iterable[Recipe]) -> tuple[Recipe, ...]:
+    given = list(recipes)
+    if not given or any(isinstance(recipe, str) or len(recipe) != 2 for recipe in given):
+        raise EstimationError("recipes must be a list of pairs, such as [('full', 'ml'), ('shared', 'bayes')].")
+    for covariance, method in given:
+        check_recipe(covariance, method, None, 1)
+    return tuple((covariance, method) for covariance, method in given)
+
+
+def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe], cells: list[tuple[int, int]]) -> int:
+    if repeats is not None:
+        return as_count(repeats, "repeats", 1)
+    classes, parts = len(truth.classes), sum(len(density._parts()) for density in truth.densities)
+    work = 0.03 * max(n for n, _ in cells) * truth.dim
+    for n, dim in cells:
+        work += 0.005 * n * dim * classes
+        for covariance, method in recipes:
+            if method == "bayes" or classes > 2 or not Parts.of(truth).all_of(Gaussian):
+                work += PROBE_POINTS * classes * (0.008 + 0.004 * dim)
+            else:
+                work += parts * (2 + 0.03 * dim**2 if covariance in POOLED else 25 + 4 * dim + 0.15 * dim**2)
+    return min(max(1, int(BATCH_MICROSECONDS / work)), MOST_DEFAULT_REPEATS)
+
+
+def _ratio(totals: Array, counts: Indices) -> Array:
+    return np.asarray(totals / np.where(counts > 0, counts, np.nan))

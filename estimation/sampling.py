@@ -1,0 +1,162 @@
+"""What if the experiment were repeated? Sampling distributions, exact and simulated.
+
+In a simulation, raising `n` appends points to every repeat, and raising `repeats` appends repeats. Different
+batches of one seed are independent, so their estimates can be concatenated.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from estimation.arrays import Array, Mask, outer
+from estimation.density import Density
+from estimation.draws import Family, draw_along
+from estimation.errors import EstimationError
+from estimation.gaussian import Gaussian, radius_for_mass
+from estimation.moments import mean_estimator_moments
+from estimation.normal_mean import NormalMean
+from estimation.summary import Summaries, summarise_prefixes
+from estimation.univariate import Gamma
+from estimation.validation import as_count, as_finite, as_fraction, as_positive, as_positives
+
+# Repeats are drawn in tiles with fixed borders. Seeded results depend on these three numbers.
+TILE_POINTS = 256
+FIRST_TILE_REPEATS = 16
+MOST_TILE_REPEATS = 1024
+
+
+class Simulated(NamedTuple):
+    """A simulated figure and its standard error, which is NaN after a single repeat."""
+
+    value: Array
+    standard_error: Array
+
+
+class SimulatedMoments(NamedTuple):
+    """The simulated counterpart of `Moments`."""
+
+    mean: Simulated
+    bias: Simulated
+    variance: Simulated
+    mse: Simulated
+
+
+class RepeatedIntervals(NamedTuple):
+    """One credible interval per repeat, and whether it holds the true mean."""
+
+    centre: Array
+    lower: Array
+    upper: Array
+    covers: Mask
+
+    @property
+    def coverage(self) -> Simulated:
+        return average(self.covers)
+
+
+def mean_sampling_density(n: int, mean: ArrayLike, cov: ArrayLike) -> Gaussian:
+    """The density of x̄ for Gaussian data: N(μ, Σ/n)."""
+    return Gaussian(mean, as_finite(cov, "cov") / as_count(n, "n", 1))
+
+
+def variance_sampling_density(n: int, variance: float, divisor: float, *, known_mean: bool = False) -> Gamma:
+    """The density of Σₖ (xₖ − x̄)² / divisor for Gaussian data: σ²/divisor times a chi-square.
+
+    It has n − 1 degrees of freedom, or n if the squares are taken about the true mean.
+    """
+    freedom = as_count(n, "n", 1) if known_mean else as_count(n, "n", 2) - 1
+    return Gamma(freedom / 2, 2 * as_positive(variance, "variance") / as_positive(divisor, "divisor"))
+
+
+def mean_funnel(n: ArrayLike, mean: float, variance: float, mass: float = 0.95) -> tuple[Array, Array]:
+    """The central interval in which x̄ falls with this probability at each n, for Gaussian data."""
+    moments = mean_estimator_moments(n, mean, variance)
+    reach = radius_for_mass(mass, 1) * moments.std
+    return moments.mean - reach, moments.mean + reach
+
+
+def variance_funnel(n: ArrayLike, variance: float, divisor: ArrayLike, mass: float = 0.95) -> tuple[Array, Array]:
+    """The central interval in which Σₖ (xₖ − x̄)² / divisor falls at each n, for Gaussian data."""
+    half_freedom, tail = (as_positives(n, "n") - 1) / 2, (1 - as_fraction(mass, "mass")) / 2
+    scale = np.where(half_freedom > 0, 2 * as_positive(variance, "variance") / as_positives(divisor, "divisor"), 0)
+    shape = np.where(half_freedom > 0, half_freedom, 1)
+    return scale * special.gammaincinv(shape, tail), scale * special.gammainccinv(shape, tail)
+
+
+def repeat_samples(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Array:
+    """The samples themselves, (repeats, n, d)."""
+    samples = np.empty((as_count(repeats, "repeats", 1), as_count(n, "n", 1), density.dim))
+    for rows, start, tile in _tiles(density, n, repeats, seed, batch):
+        samples[rows, start : start + len(tile)] = tile.swapaxes(0, 1)
+    return samples
+
+
+def repeat_summaries(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Summaries:
+    """x̄ (repeats, d) and the scatter (repeats, d, d) of each of `repeat_samples`, without ever holding them all."""
+    n, repeats = as_count(n, "n", 1), as_count(repeats, "repeats", 1)
+    mean, scatter = np.zeros((repeats, density.dim)), np.zeros((repeats, density.dim, density.dim))
+    for rows, seen, tile in _tiles(density, n, repeats, seed, batch):
+        tile_mean, share = tile.mean(axis=0), len(tile) / (seen + len(tile))
+        centred = np.moveaxis(tile - tile_mean, -1, 0).copy()
+        scatter[rows] += np.einsum("inr,jnr->rij", centred, centred) + seen * share * outer(tile_mean - mean[rows])
+        mean[rows] += share * (tile_mean - mean[rows])
+    return Summaries(np.full(repeats, float(n)), mean, scatter)
+
+
+def repeat_paths(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Summaries:
+    """The summary after every point of each of `repeat_samples`: `count` is (n,), and `mean` (repeats, n, d)."""
+    return summarise_prefixes(repeat_samples(density, n, repeats, seed, batch))
+
+
+def repeat_intervals(
+    prior: NormalMean, truth: Gaussian, n: int, repeats: int, seed: int, batch: int = 0, mass: float = 0.95
+) -> RepeatedIntervals:
+    """The credible interval from each of many samples of one feature. `NormalMean.coverage` is the exact share."""
+    prior._require_one_feature("A credible interval")
+    sampled = mean_sampling_density(max(as_count(n, "n"), 1), truth.mean, truth.variance)
+    # Only x̄ matters, and drawing it directly makes the cost independent of n.
+    sample_means = repeat_samples(sampled, 1, repeats, seed, batch).ravel()
+    variance, data_weight, prior_weight = prior._after_each(np.asarray(float(n)))
+    centre, reach = data_weight * sample_means + prior_weight * prior.mean, radius_for_mass(mass, 1) * np.sqrt(variance)
+    return RepeatedIntervals(centre, centre - reach, centre + reach, np.abs(centre - truth.mean) <= reach)
+
+
+def average(estimates: ArrayLike) -> Simulated:
+    """The mean over repeats, which run along the first axis."""
+    values = _as_estimates(estimates)
+    mean = values.mean(axis=0)
+    spread = values.std(axis=0, ddof=1) if len(values) > 1 else np.full_like(mean, np.nan)
+    return Simulated(mean, spread / np.sqrt(len(values)))
+
+
+def simulated_moments(estimates: ArrayLike, target: ArrayLike) -> SimulatedMoments:
+    """The mean, bias, variance and mean squared error of estimates of `target`. Repeats run along the first axis."""
+    values, truth = _as_estimates(estimates), as_finite(target, "target")
+    mean, count = average(values), len(values)
+    variance = average((values - mean.value) ** 2 * (count / max(count - 1, 1)))
+    bias = Simulated(mean.value - truth, mean.standard_error)
+    return SimulatedMoments(mean, bias, variance, average((values - truth) ** 2))
+
+
+def _as_estimates(estimates: ArrayLike) -> Array:
+    values = as_finite(estimates, "estimates")
+    if not values.ndim or not len(values):
+        raise EstimationError("estimates must hold one entry per repeat, and at least one.")
+    return values
+
+
+def _tiles(density: Density, n: int, repeats: int, seed: int, batch: int) -> Iterator[tuple[slice, int, Array]]:
+    """Which repeats a tile belongs to, how many of their points came before it, and its points (k, repeats, d)."""
+    first, batch = 0, as_count(batch, "batch")
+    while first < repeats:
+        width = min(max(first, FIRST_TILE_REPEATS), MOST_TILE_REPEATS)
+        rows = slice(first, min(first + width, repeats))
+        for start in range(0, n, TILE_POINTS):
+            points = draw_along(
+                density, min(TILE_POINTS, n - start) * width, seed, (Family.REPEATS, batch, first, start)
+            )
+            yield rows, start, points.reshape(-1, width, density.dim)[:, : rows.stop - first]
+        first += width
