@@ -1,5 +1,6 @@
 """Maximum-likelihood, MAP and Bayesian estimation of Gaussians, and the classifiers built from them."""
 
+from estimation.accuracy import accuracy_against_prior, accuracy_interval
 from estimation.arrays import Array
 from estimation.awkward import (
     StationaryPoints,
@@ -20,7 +21,7 @@ from estimation.elliptical import Elliptical
 from estimation.em import Collapse, EMRun, expectation_maximisation, name_components, starting_mixture
 from estimation.errors import EstimationError, SingularFitError
 from estimation.evaluation import ErrorBreakdown, Evaluation, confusion_matrix, error_rate, evaluate
-from estimation.experiments import ErrorCurves, Recipe, dimension_curves, first_features, learning_curves, pool
+from estimation.experiments import ErrorCurves, dimension_curves, first_features, learning_curves, pool
 from estimation.family_search import FamilySearch, search_family
 from estimation.fit import fit_ml, fit_unbiased
 from estimation.gaussian import Gaussian, GaussianScore, mass_within_radius, radius_for_mass
@@ -37,6 +38,8 @@ from estimation.gaussian_likelihood import (
     score,
 )
 from estimation.geometry import Axes, correlation, cov_from_axes, covariance_ellipse, outer_products, principal_axes
+from estimation.held_out import Outcomes, Predictions, TrainingPlan, cross_validate, predict_test_set, stratified_folds
+from estimation.known_mean import variance_posterior, variance_prior
 from estimation.labels import Labels
 from estimation.likelihood_contours import likelihood_contours
 from estimation.mean_family import BestMean, MeanFamily
@@ -44,6 +47,7 @@ from estimation.mixture import Mixture
 from estimation.moments import Moments, expected_ml_cov, mean_estimator_moments, variance_estimator_moments
 from estimation.normal_inverse_wishart import NormalInverseWishart
 from estimation.normal_mean import LogPosterior, NormalMean, PosteriorPath, Weights
+from estimation.normality import MahalanobisQQ, mahalanobis_qq
 from estimation.quadratic_form import QuadraticForm
 from estimation.regions import Regions, decision_regions
 from estimation.reparametrise import PARAMETERS, Parameter, Reparametrised
@@ -64,7 +68,9 @@ from estimation.sampling import (
 )
 from estimation.scoring import Tally, tally
 from estimation.shapes import SHAPES, Shape, with_moments
+from estimation.shrinkage import Shrinkage, break_even_distance, shrinkage
 from estimation.stacks import ClassifierStack, train_many
+from estimation.standardising import Standardiser, fit_standardiser
 from estimation.student_t import IndependentStudentT, StudentT
 from estimation.summary import Summaries, Summary, running_summaries, summarise
 from estimation.training import limiting_classifier, train
@@ -102,14 +108,17 @@ __all__ = [
     "Labels",
     "Laplace",
     "LogPosterior",
+    "MahalanobisQQ",
     "MeanFamily",
     "Method",
     "Mixture",
     "Moments",
     "NormalInverseWishart",
     "NormalMean",
+    "Outcomes",
     "Parameter",
     "PosteriorPath",
+    "Predictions",
     "QuadraticForm",
     "Recipe",
     "Regions",
@@ -117,19 +126,25 @@ __all__ = [
     "RepeatedIntervals",
     "Score",
     "Shape",
+    "Shrinkage",
     "Simulated",
     "SimulatedMoments",
     "SingularFitError",
     "SkewNormal",
+    "Standardiser",
     "StationaryPoints",
     "StudentT",
     "Summaries",
     "Summary",
     "Tally",
+    "TrainingPlan",
     "Uniform",
     "Weights",
+    "accuracy_against_prior",
+    "accuracy_interval",
     "average",
     "best_variance",
+    "break_even_distance",
     "cauchy_log_likelihood",
     "cauchy_score",
     "cauchy_stationary_points",
@@ -139,6 +154,7 @@ __all__ = [
     "cov_from_axes",
     "covariance_ellipse",
     "credible_region",
+    "cross_validate",
     "decision_regions",
     "dimension_curves",
     "draw",
@@ -149,6 +165,7 @@ __all__ = [
     "expected_ml_cov",
     "first_features",
     "fit_ml",
+    "fit_standardiser",
     "fit_unbiased",
     "fit_uniform",
     "learning_curves",
@@ -158,6 +175,7 @@ __all__ = [
     "log_likelihood",
     "log_likelihood_area",
     "log_likelihood_of_means",
+    "mahalanobis_qq",
     "mass_within_radius",
     "mean_estimator_moments",
     "mean_funnel",
@@ -167,6 +185,7 @@ __all__ = [
     "outer_products",
     "parameter_count",
     "pool",
+    "predict_test_set",
     "principal_axes",
     "radius_for_mass",
     "relative_likelihood",
@@ -178,8 +197,10 @@ __all__ = [
     "running_summaries",
     "score",
     "search_family",
+    "shrinkage",
     "simulated_moments",
     "starting_mixture",
+    "stratified_folds",
     "summarise",
     "tally",
     "train",
@@ -189,6 +210,8 @@ __all__ = [
     "uniform_score",
     "variance_estimator_moments",
     "variance_funnel",
+    "variance_posterior",
+    "variance_prior",
     "variance_sampling_density",
     "with_moments",
 ]

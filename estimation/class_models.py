@@ -20,6 +20,7 @@ Method: TypeAlias = Literal["ml", "unbiased", "map", "bayes"]
 COVARIANCES: tuple[Covariance, ...] = get_args(Covariance)
 METHODS: tuple[Method, ...] = get_args(Method)
 POOLED = ("spherical", "shared")
+AXIS_ALIGNED = ("spherical", "diagonal")
 
 # The default prior's mean is worth a hundredth of a point.
 WEAK_KAPPA = 0.01
@@ -56,7 +57,7 @@ def fit_classes(
         return _point_estimates(data, covariance, unbiased=method == "unbiased")
     belief = _weak_prior(data) if prior is None else prior._arrays()
     dim = data.mean.shape[-1]
-    wishart_dim = dim if covariance in ("full", "shared") else 1
+    wishart_dim = _block_size(covariance, dim)
     mean, kappa, gain = belief.update_mean(data)
     # An inverse-Wishart's diagonal entries are inverse-gammas with d − 1 fewer degrees of freedom.
     df = belief.df - (dim - wishart_dim) + _tally(data.count, covariance, dim)
@@ -71,7 +72,7 @@ def fit_classes(
 
 def points_needed(covariance: Covariance, dim: int, classes_seen: int) -> int:
     """The fewest points for an ML fit: in all for a pooled form, and otherwise in each class."""
-    return _rank_needed(covariance, dim) + (classes_seen if covariance in POOLED else 1)
+    return _block_size(covariance, dim) + (classes_seen if covariance in POOLED else 1)
 
 
 def constant_features(data: Summaries) -> Mask:
@@ -105,11 +106,12 @@ def _point_estimates(data: Summaries, covariance: Covariance, *, unbiased: bool)
     if covariance in POOLED:
         freedom = freedom.sum(axis=-1, keepdims=True)
         magnitude = np.broadcast_to(magnitude.max(axis=-2, keepdims=True), magnitude.shape)
-    return ClassModels(data.mean, scale, None, seen & (freedom >= _rank_needed(covariance, dim)), magnitude)
+    return ClassModels(data.mean, scale, None, seen & (freedom >= _block_size(covariance, dim)), magnitude)
 
 
-def _rank_needed(covariance: Covariance, dim: int) -> int:
-    return dim if covariance in ("full", "shared") else 1
+def _block_size(covariance: Covariance, dim: int) -> int:
+    """How many features vary together: the rank that a fit needs, and the size of the inverse-Wishart."""
+    return 1 if covariance in AXIS_ALIGNED else dim
 
 
 def _weak_prior(data: Summaries) -> Hyperparameters:
@@ -137,7 +139,7 @@ def _overall_moments(data: Summaries) -> tuple[Array, Array]:
 
 def _restrict(matrices: Array, covariance: Covariance) -> Array:
     """Keep only what the form can express."""
-    if covariance in ("full", "shared"):
+    if covariance not in AXIS_ALIGNED:
         return matrices
     variances = diagonal(matrices)
     if covariance == "spherical":

@@ -78,7 +78,8 @@ class Classifier(Immutable):
 
         def lead(columns: Array) -> Array:
             scores = self._possible_scores(columns)
-            return scores - np.array([np.delete(scores, own, axis=0).max(axis=0) for own in range(len(scores))])
+            rivals: Array = np.array([np.delete(scores, own, axis=0).max(axis=0) for own in range(len(scores))])
+            return scores - rivals
 
         return self._tabulate(x, lead)
 

@@ -53,7 +53,7 @@ def try_factorise(cov: Array, magnitude: Array | float = 0.0) -> Factor | None:
     return Factor(root, whitener, 2 * sum(map(math.log, root.diagonal().tolist())))
 
 
-def whiten_stack(covs: Array, magnitude: Array | float = 0.0) -> tuple[Array, Mask]:
+def whiten_stack(covs: Array, magnitude: Array, *, all_diagonal: bool) -> tuple[Array, Mask]:
     """L⁻¹ for each matrix in (..., d, d), and which of them are not singular. A singular one gets the identity.
 
     LAPACK gives up on a whole stack when one matrix fails, so this builds the whiteners together, a row at a time.
@@ -61,10 +61,12 @@ def whiten_stack(covs: Array, magnitude: Array | float = 0.0) -> tuple[Array, Ma
     dim = covs.shape[-1]
     whiteners = np.zeros(covs.shape)
     with np.errstate(all="ignore"):
-        for row in range(dim):
+        variances = diagonal(covs)
+        whiteners[..., range(dim), range(dim)] = 1 / np.sqrt(variances)
+        for row in range(1, 0 if all_diagonal else dim):
             done = whiteners[..., :row, :row]
             explained = np.matvec(done, covs[..., row, :row])
-            scale = 1 / np.sqrt(covs[..., row, row] - np.vecdot(explained, explained))
+            scale = 1 / np.sqrt(variances[..., row] - np.vecdot(explained, explained))
             whiteners[..., row, :row] = np.vecmat(explained, done) * -scale[..., None]
             whiteners[..., row, row] = scale
         regular = _is_resolved(covs, whiteners, magnitude)

@@ -25,13 +25,12 @@ class Lines(NamedTuple):
         """The points at t of shape (lines, k), as columns (d, lines · k)."""
         return (self.origin[..., None] + t * self.direction[..., None]).reshape(len(self.origin), -1)
 
-    def whitened(self, landmark: Landmark) -> "Lines":
-        return Lines(landmark.whitener @ (self.origin - landmark.centre[:, None]), landmark.whitener @ self.direction)
-
-    def nearest(self, landmark: Landmark) -> Array:
-        """The t at which each line passes closest to a landmark."""
-        origin, direction = self.whitened(landmark)
-        return np.asarray(-(origin * direction).sum(axis=0) / (direction**2).sum(axis=0))
+    def passing(self, landmark: Landmark) -> tuple[Array, Array]:
+        """The t at which each line comes closest to a landmark, and the landmark's width along the line."""
+        origin = landmark.whitener @ (self.origin - landmark.centre[:, None])
+        direction = landmark.whitener @ self.direction
+        steepness = (direction**2).sum(axis=0)
+        return -(origin * direction).sum(axis=0) / steepness, steepness**-0.5
 
 
 def rival_pairs(model: Classifier) -> tuple[Indices, Indices]:

@@ -19,15 +19,23 @@ class Landmark(NamedTuple):
 
 
 class Density(Immutable, ABC):
-    """A density over `dim` features, with `mean` of shape (d,) and `cov` of shape (d, d).
+    """A density over `dim` features.
 
     Public methods check their input. The underscored ones are for this package: they trust theirs, and take
     points as columns, (d, n), so that NumPy's inner loops run along the long axis.
     """
 
     dim: int
-    mean: Array
-    cov: Array
+
+    @property
+    @abstractmethod
+    def mean(self) -> Array:
+        """E[x], of shape (d,)."""
+
+    @property
+    @abstractmethod
+    def cov(self) -> Array:
+        """The covariance, of shape (d, d)."""
 
     def logpdf(self, x: ArrayLike) -> Array:
         """ln p(x). x is (n, d), or (n,) for one feature; the result is (n,)."""

@@ -16,12 +16,12 @@ from estimation.draws import Family, draw_coded
 from estimation.errors import EstimationError
 from estimation.evaluation import Parts
 from estimation.gaussian import Gaussian
-from estimation.probe import PROBE_POINTS, Probe
+from estimation.probe import Probe, probe_size
 from estimation.stacks import ClassifierStack, summarise_stack
 from estimation.summary import Summaries
 from estimation.validation import as_count, as_fraction
 
-Recipe: TypeAlias = tuple[Covariance, Method]
+FormAndMethod: TypeAlias = tuple[Covariance, Method]
 
 # The default number of repeats comes from a count of the work and not from a clock, so that results are reproducible.
 BATCH_MICROSECONDS = 15_000
@@ -32,7 +32,7 @@ NUMBERS_PER_DRAW = 2**20
 class ErrorCurves(NamedTuple):
     """The true error of every fit. Summaries are (recipes, values), over the draws that could be fitted, or NaN."""
 
-    recipes: tuple[Recipe, ...]
+    recipes: tuple[FormAndMethod, ...]
     values: Indices
     """The sample sizes, or the dimensions."""
     errors: Array
@@ -82,7 +82,7 @@ class ErrorCurves(NamedTuple):
 def learning_curves(
     truth: Classifier,
     sizes: Iterable[int],
-    recipes: Iterable[Recipe],
+    recipes: Iterable[FormAndMethod],
     seed: int,
     batch: int = 0,
     repeats: int | None = None,
@@ -106,7 +106,7 @@ def dimension_curves(
     truth: Classifier,
     dims: Iterable[int],
     n: int,
-    recipes: Iterable[Recipe],
+    recipes: Iterable[FormAndMethod],
     seed: int,
     batch: int = 0,
     repeats: int | None = None,
@@ -140,7 +140,7 @@ def first_features(truth: Classifier, dim: int) -> Classifier:
     return Classifier(marginals, truth.class_priors, truth.classes)
 
 
-def _errors(data: Summaries, recipes: Sequence[Recipe], probe: Probe) -> Array:
+def _errors(data: Summaries, recipes: Sequence[FormAndMethod], probe: Probe) -> Array:
     return np.array([ClassifierStack(data, probe.truth.classes, *recipe)._error_rates(probe) for recipe in recipes])
 
 
@@ -161,7 +161,7 @@ def _as_values(values: Iterable[int], name: str) -> Indices:
     return counts
 
 
-def _as_recipes(recipes: Iterable[Recipe]) -> tuple[Recipe, ...]:
+def _as_recipes(recipes: Iterable[FormAndMethod]) -> tuple[FormAndMethod, ...]:
     given = list(recipes)
     if not given or any(isinstance(recipe, str) or len(recipe) != 2 for recipe in given):
         raise EstimationError("recipes must be a list of pairs, such as [('full', 'ml'), ('shared', 'bayes')].")
@@ -170,7 +170,9 @@ def _as_recipes(recipes: Iterable[Recipe]) -> tuple[Recipe, ...]:
     return tuple((covariance, method) for covariance, method in given)
 
 
-def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe], cells: list[tuple[int, int]]) -> int:
+def _as_repeats(
+    repeats: int | None, truth: Classifier, recipes: Sequence[FormAndMethod], cells: list[tuple[int, int]]
+) -> int:
     if repeats is not None:
         return as_count(repeats, "repeats", 1)
     classes, parts = len(truth.classes), sum(len(density._parts()) for density in truth.densities)
@@ -179,7 +181,7 @@ def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe
         work += 0.005 * n * dim * classes
         for covariance, method in recipes:
             if method == "bayes" or classes > 2 or not Parts.of(truth).all_of(Gaussian):
-                work += PROBE_POINTS * classes * (0.008 + 0.004 * dim)
+                work += probe_size(dim) * classes * (0.008 + 0.004 * dim)
             else:
                 work += parts * (2 + 0.03 * dim**2 if covariance in POOLED else 25 + 4 * dim + 0.15 * dim**2)
     return min(max(1, int(BATCH_MICROSECONDS / work)), MOST_DEFAULT_REPEATS)

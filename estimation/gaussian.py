@@ -42,10 +42,18 @@ class Gaussian(Elliptical):
 
     def _place(self, location: Array, scale: Array, factor: Factor) -> None:
         super()._place(location, scale, factor)
-        self._set(mean=location, cov=scale, _log_peak=-0.5 * (self.dim * LOG_2PI + factor.log_det))
+        self._set(_log_peak=-0.5 * (self.dim * LOG_2PI + factor.log_det))
 
     def __repr__(self) -> str:
         return self._describe("mean", "cov")
+
+    @property
+    def mean(self) -> Array:
+        return self.location
+
+    @property
+    def cov(self) -> Array:
+        return self.scale
 
     def log_likelihood(self, x: ArrayLike | Summary) -> float:
         """l(μ, Σ) = −n/2 ln|2πΣ| − ½ tr(Σ⁻¹ Σₖ (xₖ − μ)(xₖ − μ)ᵀ), from points or their summary."""

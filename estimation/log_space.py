@@ -21,7 +21,7 @@ def log_sum(logs: Array) -> Array:
 
 def normalise(logs: Array) -> Array:
     """The probabilities that are proportional to exp(logs)."""
-    shares = logs - logs.max(axis=0)
+    shares: Array = logs - logs.max(axis=0)
     np.exp(shares, out=shares)
     shares /= shares.sum(axis=0)
     return shares

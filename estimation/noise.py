@@ -39,7 +39,7 @@ def _generate(count: int, seed: int, key: tuple[int, ...]) -> Array:
     bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)).random_raw(count)
     # The centres of 2⁵² equal cells are exact in a double, and never 0 or 1.
     bits >>= np.uint64(12)
-    numbers: Array = bits.view(np.int64) + 0.5
+    numbers: Array = np.add(bits.view(np.int64), 0.5)
     numbers *= 2.0**-52
     if key[0] == Use.NORMAL:
         special.ndtri(numbers, out=numbers)

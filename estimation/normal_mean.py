@@ -39,7 +39,7 @@ class LogPosterior(NamedTuple):
 class PosteriorPath(NamedTuple):
     """The belief about one feature's mean after 0, 1, …, n points. Every field has n + 1 entries."""
 
-    count: Array
+    count: Array  # type: ignore[assignment]
     sample_mean: Array
     """x̄, which is NaN before the first point."""
     mean: Array

@@ -14,11 +14,14 @@ from estimation.crossings import Lines, gaussian_crossings, landmarks, searched_
 from estimation.elliptical import Elliptical
 
 FIRST_PANELS = 12
-SPLIT = 6
-PANEL_TOLERANCE = 1.5e-5
+SPLIT = 4
+PANEL_TOLERANCE = 2.5e-5
 IGNORED_MASS = 1e-6
 FARTHEST_RADIUS = 1e8
 NODE_STEP = 0.25
+FINEST_UNAIDED = 0.5
+MOST_LEVELS = 12
+MIXTURE_DETAIL = 3
 ROOT_TOLERANCE = 2e-3
 PANEL_NODES = np.linspace(0, 1, 5)
 SIMPSON = np.array([1, 4, 2, 4, 1]) / 12
@@ -79,8 +82,24 @@ def _along_lines(model: Classifier, parts: Sequence[Elliptical], owner: Indices,
 def _crossings(model: Classifier, lines: Lines, reach: float) -> Array:
     if model._gaussians:
         return gaussian_crossings(model, model._gaussians, lines)
+    return searched_crossings(model, lines, _search_nodes(model, lines, reach), ROOT_TOLERANCE)
+
+
+def _search_nodes(model: Classifier, lines: Lines, reach: float) -> Array:
+    """Steps at the truth's scale along each line, and finer ones around each of the rule's bumps that needs them."""
+    marks = landmarks(model)
+    # Where one bump of a mixture takes over from another, the discriminant bends far more sharply than within either.
+    detail = 1 if len(marks) == len(model._contenders) else MIXTURE_DETAIL
     extent = np.arcsinh(reach / 2)
-    grid = 2 * np.sinh(np.linspace(-extent, extent, 2 * int(extent / NODE_STEP) + 2))
-    nearest = np.array([lines.nearest(landmark) for landmark in landmarks(model)]).T.clip(-reach, reach)
-    nodes = np.sort(np.hstack([np.broadcast_to(grid, (len(nearest), len(grid))), nearest]), axis=1)
-    return searched_crossings(model, lines, nodes, ROOT_TOLERANCE)
+    grid = 2 * np.sinh(np.linspace(-extent, extent, 2 * int(detail * extent / NODE_STEP) + 2))
+    groups = [np.broadcast_to(grid, (lines.origin.shape[1], len(grid)))]
+    for index, landmark in enumerate(marks):
+        nearest, width = lines.passing(landmark)
+        if width.min() < FINEST_UNAIDED:
+            levels = detail * min(int(np.log2(FINEST_UNAIDED / width.min())) + 2, MOST_LEVELS)
+            start = np.minimum(width, FINEST_UNAIDED)[:, None] / 2
+            steps = start * (2 * FINEST_UNAIDED / start) ** (np.arange(levels) / levels)
+            # Bumps may share a centre, and repeated nodes would hide a turning point.
+            centre = nearest[:, None] + start * index / 100
+            groups.append(np.hstack([centre - steps, centre + steps]).clip(-reach, reach))
+    return np.sort(np.hstack(groups), axis=1)

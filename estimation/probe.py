@@ -12,7 +12,10 @@ from estimation.evaluation import Parts, error_rate
 from estimation.log_space import normalise
 from estimation.quasi_random import spread_points
 
-PROBE_POINTS = 768
+
+def probe_size(dim: int) -> int:
+    """With many features a point costs more, and the spread between fits dwarfs the noise of a smaller probe."""
+    return 768 if dim <= 8 else 256
 
 
 class Probe:
@@ -24,7 +27,7 @@ class Probe:
 
     def __init__(self, truth: Classifier, seed: int, batch: int) -> None:
         self.truth, self._seed, self._batch = truth, seed, batch
-        self._per_class = -(-PROBE_POINTS // len(truth._contenders))
+        self._per_class = -(-probe_size(truth.dim) // len(truth._contenders))
         self._weights = truth.class_priors[truth._contenders].repeat(self._per_class) / self._per_class
 
     @cached_property

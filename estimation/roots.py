@@ -3,7 +3,7 @@
 Function number `row` is sampled at the sorted nodes `nodes[row % len(nodes)]`, so that several can share a grid.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ Functions: TypeAlias = Callable[[Array, Indices], Array]
 """The values of the listed functions, each at its own point."""
 
 MOST_ITERATIONS = 100
+MOST_DIP_TRIES = 4
 
 
 def roots_on_grid(function: Callable[[Array], Array], nodes: Array, tolerance: float) -> Array:
@@ -41,19 +42,37 @@ def _bracket(functions: Functions, nodes: Array, values: Array) -> tuple[Indices
     around = k + np.arange(2)[:, None]
     plain = np.concatenate([nodes[rows % len(nodes), around], values[rows, around]])
 
-    # A function that turns back short of zero may have crossed twice between nodes, so try its parabola's vertex.
     turns = (rising[:, 1:] != rising[:, :-1]) & (rising[:, 1:] == above[:, 1:-1])
     turning, k = np.divmod(np.flatnonzero(turns), values.shape[1] - 2)
     around = k + np.arange(3)[:, None]
-    t, value = nodes[turning % len(nodes), around], values[turning, around]
-    with np.errstate(all="ignore"):
-        before, after = (value[1:] - value[:-1]) / (t[1:] - t[:-1])
-        vertex = (t[0] + t[1] + (t[2] - t[0]) * before / (before - after)) / 2
-    vertex = np.where(np.isfinite(vertex), vertex, t[1])
-    depth = functions(vertex, turning)
-    dips = np.flatnonzero((depth >= 0) != (value[1] >= 0))
-    halves = [np.array([t[side, dips], vertex[dips], value[side, dips], depth[dips]]) for side in (0, 2)]
-    return np.concatenate([rows, turning[dips], turning[dips]]), np.concatenate([plain, *halves], axis=1)
+    hidden = list(_dips(functions, turning, nodes[turning % len(nodes), around], values[turning, around]))
+    all_rows, all_ends = zip((rows, plain), *hidden, strict=True)
+    return np.concatenate(all_rows), np.concatenate(all_ends, axis=1)
+
+
+def _dips(functions: Functions, rows: Indices, t: Array, value: Array) -> Iterator[tuple[Indices, Array]]:
+    """A function that turns back short of zero over three nodes may have crossed twice between them.
+
+    Try the vertex of the parabola through the three, and close in for as long as that is a poor fit.
+    """
+    for _ in range(MOST_DIP_TRIES):
+        if not rows.size:
+            return
+        with np.errstate(all="ignore"):
+            before, after = (value[1:] - value[:-1]) / (t[1:] - t[:-1])
+            curvature = (after - before) / (t[2] - t[0])
+            vertex = (t[0] + t[1] - before / curvature) / 2
+            expected = value[1] - curvature * (vertex - t[1]) ** 2
+        vertex = np.where(np.isfinite(vertex), vertex, t[1])
+        depth = functions(vertex, rows)
+        crossed = (depth >= 0) != (value[1] >= 0)
+        for side in (0, 2):
+            yield rows[crossed], np.array([t[side], vertex, value[side], depth])[:, crossed]
+        doubtful = np.flatnonzero(~crossed & (np.abs(depth - expected) > np.abs(depth) / 4))
+        rows, t, value = rows[doubtful], np.vstack([t, vertex])[:, doubtful], np.vstack([value, depth])[:, doubtful]
+        order, each = t.argsort(axis=0), np.arange(len(rows))
+        keep = order[(np.abs(value[order[2], each]) < np.abs(value[order[1], each])) + np.arange(3)[:, None], each]
+        t, value = t[keep, each], value[keep, each]
 
 
 def _solve(functions: Functions, rows: Indices, ends: Array, tolerance: float) -> Array:

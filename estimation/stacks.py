@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, Immutable, Indices, Mask, blocks, diagonal, symmetric_part
-from estimation.class_models import ClassModels, Covariance, Method, check_recipe, constant_features, fit_classes
+from estimation.class_models import (
+    AXIS_ALIGNED,
+    ClassModels,
+    Covariance,
+    Method,
+    check_recipe,
+    constant_features,
+    fit_classes,
+)
 from estimation.classifier import Classifier
 from estimation.covariance import whiten_stack
 from estimation.errors import EstimationError, SingularFitError
@@ -47,7 +55,7 @@ class ClassifierStack(Immutable):
         shares = data.count / data.count.sum(axis=1, keepdims=True)
         priors = shares if class_priors is None else np.broadcast_to(class_priors, shares.shape)
         models = fit_classes(data, covariance, method, prior)
-        whitener, regular = whiten_stack(models.scale, models.magnitude)
+        whitener, regular = whiten_stack(models.scale, models.magnitude, all_diagonal=covariance in AXIS_ALIGNED)
         fitted = ((regular & models.enough) | (priors == 0)).all(axis=1) & ~constant_features(data).any(axis=1)
         self._set(dim=data.mean.shape[-1], classes=classes, class_priors=priors, fitted=fitted, covariance=covariance)
         self._set(_models=models, _whitener=whitener)
@@ -120,7 +128,7 @@ class ClassifierStack(Immutable):
         columns, df = np.ascontiguousarray(columns), self._models.df
         for rows in self._fitted_blocks(columns.size):
             white = columns - self._models.location[rows, ..., None]
-            if self.covariance in ("spherical", "diagonal"):
+            if self.covariance in AXIS_ALIGNED:
                 white *= diagonal(self._whitener[rows])[..., None]
             else:
                 white = self._whitener[rows] @ white

@@ -56,7 +56,7 @@ class StudentT(Elliptical):
         return self._log_peak + log_falloff(self._squared_distance(columns), self.df, self.dim)
 
     def _tail(self, x: Array, side: int) -> Array:
-        return special.stdtr(self.df, -side * self._standardise(x))
+        return np.asarray(special.stdtr(self.df, -side * self._standardise(x)))
 
     def _kurtosis(self) -> float:
         return 3 + 6 / (self.df - 4) if self.df > 4 else math.inf

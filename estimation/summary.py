@@ -47,7 +47,7 @@ class Summary:
 class Summaries(NamedTuple):
     """Many summaries at once: `count` is (...), `mean` (..., d) and `scatter` (..., d, d)."""
 
-    count: Array
+    count: Array  # type: ignore[assignment]
     mean: Array
     scatter: Array
 

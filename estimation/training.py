@@ -141,7 +141,7 @@ def _refusal(
         )
     pooled = covariance in POOLED
     count = int(counts.sum() if pooled else counts[index])
-    needed = points_needed(covariance, models.location.shape[-1], np.count_nonzero(counts))
+    needed = points_needed(covariance, models.location.shape[-1], int(np.count_nonzero(counts)))
     reason = why_singular(models.scale[index], models.magnitude[index], count, needed, names)
     owner = "within the classes" if pooled else f"of class {label!r}"
     simpler = f", the covariance {SIMPLER_FORMS[covariance]}" if covariance in SIMPLER_FORMS else ""

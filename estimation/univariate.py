@@ -141,7 +141,7 @@ class Laplace(Univariate):
         return np.where(side * t > 0, outward, 1 - outward)
 
     def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
-        return np.copysign(np.log(2 * special.ndtr(-np.abs(normal))), normal)
+        return np.asarray(np.copysign(np.log(2 * special.ndtr(-np.abs(normal))), normal))
 
 
 class SkewNormal(Univariate):
@@ -207,10 +207,10 @@ class Gamma(_Shaped):
         return np.where(t >= 0, special.xlogy(self.shape - 1, np.abs(t)) - t - math.lgamma(self.shape), -np.inf)
 
     def _standard_tail(self, t: Array, side: int) -> Array:
-        return (special.gammaincc if side > 0 else special.gammainc)(self.shape, np.maximum(t, 0))
+        return np.asarray((special.gammaincc if side > 0 else special.gammainc)(self.shape, np.maximum(t, 0)))
 
     def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
-        return special.gammainccinv(self.shape, special.ndtr(-normal))
+        return np.asarray(special.gammainccinv(self.shape, special.ndtr(-normal)))
 
 
 class InverseGamma(_Shaped):
@@ -250,7 +250,7 @@ class InverseGamma(_Shaped):
 
     def _standard_tail(self, t: Array, side: int) -> Array:
         reciprocal = np.divide(1, t, out=np.full(np.shape(t), np.inf), where=~(t <= 0))
-        return (special.gammainc if side > 0 else special.gammaincc)(self.shape, reciprocal)
+        return np.asarray((special.gammainc if side > 0 else special.gammaincc)(self.shape, reciprocal))
 
     def _standard_from_noise(self, normal: Array, uniform: Array) -> Array:
         return 1 / special.gammainccinv(self.shape, special.ndtr(normal))

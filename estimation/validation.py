@@ -17,7 +17,7 @@ TOTAL_PROBABILITY_TOLERANCE = 1e-6
 
 def as_floats(values: ArrayLike, name: str) -> Array:
     """Real numbers of any shape, without a copy where they already are an array of doubles."""
-    if isinstance(values, np.ma.MaskedArray) and np.ma.count_masked(values):
+    if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
         raise EstimationError(f"{name} has masked (missing) values.")
     try:
         array = np.asarray(values)
