@@ -36,7 +36,7 @@ class _NamedCode(int):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingPlan:
     """All that `train` needs but the points and the covariance form."""
 
     class_names: tuple[str, ...]
@@ -44,6 +44,10 @@ class Recipe:
     method: Method = "ml"
     class_priors: tuple[float, ...] | None = None
     standardise: bool = False
+
+    def priors(self, codes: Indices) -> Array:
+        """The class priors that training on these points uses: the given ones, or nᵢ/n."""
+        return np.bincount(codes) / len(codes) if self.class_priors is None else np.array(self.class_priors)
 
     def standardiser(self, x: Array) -> Standardiser:
         """From the training points alone. It changes nothing unless `standardise` is set."""
@@ -87,15 +91,15 @@ def stratified_folds(codes: Indices, folds: int, seed: int) -> Indices:
 
 
 def predict_test_set(
-    x: ArrayLike, codes: Indices, test_x: ArrayLike, recipe: Recipe, progress: Progress = lambda _: None
+    x: ArrayLike, codes: Indices, test_x: ArrayLike, plan: TrainingPlan, progress: Progress = lambda _: None
 ) -> Outcomes:
     """Train each form on x and predict `test_x`. A form that can't be fitted gives its error, and the others go on."""
     points = as_sample(x)
-    return _predict(points, codes, as_sample(test_x, points.shape[1]), recipe, COVARIANCES, progress)
+    return _predict(points, codes, as_sample(test_x, points.shape[1]), plan, COVARIANCES, progress)
 
 
 def cross_validate(
-    x: ArrayLike, codes: Indices, recipe: Recipe, folds: int = 5, seed: int = 1, progress: Progress = lambda _: None
+    x: ArrayLike, codes: Indices, plan: TrainingPlan, folds: int = 5, seed: int = 1, progress: Progress = lambda _: None
 ) -> Outcomes:
     """Predict each point with models trained on the other folds. `progress` is told the share of the work done."""
     points, fold_of = as_sample(x), stratified_folds(codes, folds, seed)
@@ -107,7 +111,7 @@ def cross_validate(
         def report(share: float, done: int = fold) -> None:
             progress((done + share) / folds)
 
-        outcomes = _predict(points.take(kept, 0), codes[kept], points.take(held, 0), recipe, list(parts), report)
+        outcomes = _predict(points.take(kept, 0), codes[kept], points.take(held, 0), plan, list(parts), report)
         for form, outcome in outcomes.items():
             if isinstance(outcome, Predictions):
                 parts[form].append(outcome)
@@ -119,16 +123,16 @@ def cross_validate(
 
 
 def _predict(
-    x: Array, codes: Indices, test_x: Array, recipe: Recipe, forms: Sequence[Covariance], progress: Progress
+    x: Array, codes: Indices, test_x: Array, plan: TrainingPlan, forms: Sequence[Covariance], progress: Progress
 ) -> Outcomes:
-    if recipe.standardise:
-        standardiser = recipe.standardiser(x)
+    if plan.standardise:
+        standardiser = plan.standardiser(x)
         x, test_x = standardiser.apply(x), standardiser.apply(test_x)
     outcomes: Outcomes = {}
     for done, form in enumerate(forms, 1):
         start = time.perf_counter()
         try:
-            answers = _answers(recipe.train(x, codes, form), test_x)
+            answers = _answers(plan.train(x, codes, form), test_x)
             outcomes[form] = Predictions(*answers, time.perf_counter() - start)
         except EstimationError as error:
             # A traceback would keep the points alive.

@@ -1,5 +1,6 @@
 """Is a Gaussian reasonable for a sample? Its Mahalanobis distances against those that a Gaussian would give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -9,7 +10,8 @@ from scipy import special
 
 from estimation.arrays import Array, Indices, blocks
 from estimation.errors import SingularFitError
-from estimation.fit import fit_unbiased
+from estimation.fit import fit_unbiased, why_singular
+from estimation.summary import summarise
 from estimation.validation import as_sample
 
 Departure: TypeAlias = Literal["none", "outliers", "heavy tails", "light tails"]
@@ -67,7 +69,7 @@ class MahalanobisQQ:
         return np.asarray((n - 1) * np.sqrt(np.asarray(beta) / n))
 
 
-def mahalanobis_qq(x: ArrayLike) -> MahalanobisQQ:
+def mahalanobis_qq(x: ArrayLike, feature_names: Sequence[object] | None = None) -> MahalanobisQQ:
     """x is (n, d), or (n,) for one feature, with n ≥ d + 2: any d + 1 points are all equally far from their mean."""
     points = as_sample(x)
     n, dim = points.shape
@@ -75,7 +77,12 @@ def mahalanobis_qq(x: ArrayLike) -> MahalanobisQQ:
         raise SingularFitError(
             f"The distances say nothing with fewer than d + 2 = {dim + 2} points, and there are {n}."
         )
-    fit = fit_unbiased(x)
+    summary = summarise(points)
+    try:
+        fit = fit_unbiased(summary)
+    except SingularFitError:
+        reason = why_singular(summary.ml_cov, summary.mean, n, dim + 1, feature_names)
+        raise SingularFitError(f"C is singular: {reason}.") from None
     distances = np.concatenate([fit.mahalanobis(points[rows]) for rows in blocks(n, dim)])
     order = np.argsort(distances)
     return MahalanobisQQ(distances[order], order, dim)

@@ -21,6 +21,10 @@ class Standardiser(NamedTuple):
         """x is (n, d), or (n,) for one feature; the result is (n, d)."""
         return (as_points(x, len(self.mean)) - self.mean) / self.scale
 
+    def restore(self, z: ArrayLike) -> Array:
+        """The inverse of `apply`."""
+        return as_points(z, len(self.mean)) * self.scale + self.mean
+
 
 def fit_standardiser(x: ArrayLike | Summary) -> Standardiser:
     """What gives these training points mean 0 and variance 1 (divisor n). A constant feature is only centred."""

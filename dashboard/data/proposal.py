@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dashboard.data.labels import MISSING, read_labels
-from dashboard.data.limits import MAX_CLASSES
+from dashboard.data.labels import MISSING, Labels, read_labels
 from dashboard.data.reading.table import Column, Table
 
 _LABEL_NAME = re.compile(
@@ -25,7 +24,6 @@ _FIRST_ROWS = 1_000
 class Proposal:
     """`reasons` says why each other column was passed over."""
 
-    label: str | None
     features: list[str]
     reasons: dict[str, str]
 
@@ -42,15 +40,16 @@ def propose_label(table: Table) -> str | None:
 
 def propose_features(table: Table, label: str | None) -> Proposal:
     others = [column for column in table.columns.values() if column.name != label]
-    reasons = {column.name: reason for column in others if (reason := _why_not_a_feature(column, table))}
+    labels = None if label is None else read_labels(table.columns[label])
+    reasons = {column.name: reason for column in others if (reason := _why_not_a_feature(column, table, labels))}
     if len(reasons) == len(others):
         # Typed examples like 1, 2, 3 look like row numbers, but are all there is.
         reasons = {column.name: reasons[column.name] for column in others if not column.is_numeric}
-    return Proposal(label, [column.name for column in others if column.name not in reasons], reasons)
+    return Proposal([column.name for column in others if column.name not in reasons], reasons)
 
 
 def _label_rank(column: Column, at_an_end: bool) -> int:
-    """3 if it is named as a label, 2 for a few repeated words, 1 for a few codes, and 0 if it is no label."""
+    """Highest if it is named as a label; then a few repeated words, then a few codes; 0 if it is no label."""
     if column.is_numeric and not _is_whole(column):
         return 0
     is_named = _LABEL_NAME.fullmatch(column.name) is not None
@@ -62,17 +61,17 @@ def _label_rank(column: Column, at_an_end: bool) -> int:
     if count < 2 or count == rows:
         return 0
     if is_named and column.name.lower() != "y":
-        return 3
+        return 3 if column.is_numeric else 4
     if 2 * count > rows or 2 * rows < len(labels.codes):
         return 0
     if not column.is_numeric:
         return 2
     low, high = np.nanmin(column.numbers.values), np.nanmax(column.numbers.values)
-    are_codes = count == 2 or (low in (-1, 0, 1) and high - low < 1.25 * count and count <= MAX_CLASSES)
+    are_codes = count == 2 or (low in (-1, 0, 1) and high - low < 1.25 * count)
     return (3 if is_named else int(at_an_end)) if are_codes else 0
 
 
-def _why_not_a_feature(column: Column, table: Table) -> str | None:
+def _why_not_a_feature(column: Column, table: Table, labels: Labels | None) -> str | None:
     values = column.numbers.values
     if not column.is_numeric:
         return "not numbers" if column.numbers.is_other.any() else "empty"
@@ -82,6 +81,8 @@ def _why_not_a_feature(column: Column, table: Table) -> str | None:
         return "the same in every row"
     if not _is_whole(column):
         return None
+    if labels is not None and _repeats_labels(values, labels):
+        return "the label in another form"
     present = values[~np.isnan(values)]
     is_first = column is next(iter(table.columns.values()))
     if _counts_rows(present):
@@ -95,6 +96,13 @@ def _why_not_a_feature(column: Column, table: Table) -> str | None:
 def _is_whole(column: Column) -> bool:
     values = column.numbers.values
     return not any(np.any(part - np.floor(part) > 0) for part in (values[:_FIRST_ROWS], values))
+
+
+def _repeats_labels(values: NDArray[np.float64], labels: Labels) -> bool:
+    """One value to each class, such as a class's number beside its name, would give the answer away."""
+    value_of_class = np.empty(len(labels.classes) + 1)
+    value_of_class[labels.codes] = values
+    return len(values) > 2 * len(labels.classes) and np.array_equal(value_of_class[labels.codes], values)
 
 
 def _counts_rows(values: NDArray[np.float64]) -> bool:

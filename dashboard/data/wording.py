@@ -20,6 +20,11 @@ def quoted(text: str) -> str:
     return f"“{shortened(text)}”"
 
 
+def class_title(name: str, longest: int = _LONGEST_QUOTE) -> str:
+    """A bare number in a heading or a legend wouldn't read as a class."""
+    return shortened(f"class {name}" if name.lstrip("-").isdecimal() else name, longest)
+
+
 def listed(items: Sequence[object], most: int = 5) -> str:
     """“a, b and c”, or “a, b and 7 more” when there are over `most`."""
     words = [str(item) for item in items[:most]]

@@ -66,6 +66,9 @@ def parse_numbers(cells: pa.Array, chosen_mark: str | None, file_mark: str | Non
     if (chosen_mark or file_mark) == "." and (plain := _plain_values(cells)) is not None:
         return _checked(plain, cells)
 
+    if not pc.any(pc.match_substring_regex(cells, r"\d")).as_py():
+        return _checked(np.full(len(cells), np.nan), cells)
+
     has_unit = as_mask(pc.match_substring_regex(cells, _UNIT))
     units = pc.unique(pc.replace_substring_regex(cells.filter(has_unit), "[^%$€£¥]", ""))
     # 50% and 0.5 in one column are on different scales.

@@ -36,7 +36,7 @@ def _convert(most_lines: int, most_cells: int, most_characters: int, chosen: lis
     height, width = (sheet.end[0] + 1, sheet.width) if sheet.end else (0, 0)
 
     output = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
-    print(json.dumps({"sheets": names, "sheet": sheet.name, "height": height, "width": width}), file=output)
+    print(json.dumps({"name": sheet.name, "all_names": names, "height": height, "width": width}), file=output)
     if 0 < height <= most_lines and height * width <= most_cells:
         writer = csv.writer(output, lineterminator="\n")
         for row in sheet.iter_rows(preserve_errors=True):

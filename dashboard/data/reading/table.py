@@ -15,7 +15,7 @@ from dashboard.data.reading.layout import Layout, find_layout
 from dashboard.data.reading.number_cells import AmbiguousNumberError, Numbers, evident_decimal_mark, parse_numbers
 from dashboard.data.reading.options import SEPARATORS, SPACES, ReadingOptions
 from dashboard.data.reading.text_file import decode, read_text
-from dashboard.data.reading.workbook import is_workbook, read_workbook
+from dashboard.data.reading.workbook import is_workbook, open_sheet
 from dashboard.data.wording import quoted, rows_named, tidied
 
 _SAMPLE_ROWS = 300
@@ -60,23 +60,27 @@ class Table:
 
 def read_table(content: bytes | str, name: str, options: ReadingOptions | None = None) -> Table:
     """Read a file's bytes, or pasted text. Its `name` is only for messages: the content tells its kind."""
+    sheets: list[str] = []
     try:
-        return _read(content, name, options or ReadingOptions())
+        return _read(content, name, options or ReadingOptions(), sheets)
     except DataError as error:
-        raise DataError(f"{quoted(name)} can't be read. {error}") from error
+        refusal = DataError(f"{quoted(name)} can't be read. {error}")
+        refusal.sheets = tuple(sheets)
+        raise refusal from error
 
 
-def _read(content: bytes | str, name: str, options: ReadingOptions) -> Table:
+def _read(content: bytes | str, name: str, options: ReadingOptions, sheets: list[str]) -> Table:
+    """A workbook's sheets are added to `sheets` as soon as they are known."""
     if len(content) > MAX_MEGABYTES * 2**20:
         raise DataError(f"It is over the limit of {MAX_MEGABYTES} MB.")
     separator = None
-    sheets: list[str] = []
     doubts: list[str] = []
     if isinstance(content, bytes) and is_workbook(content):
-        grid, sheet, sheets = read_workbook(content, options.sheet)
-        account = [f"sheet {quoted(sheet)}"]
+        sheet = open_sheet(content, options.sheet)
+        sheets += sheet.all_names
+        grid, account = sheet.cells(), [f"sheet {quoted(sheet.name)}"]
         if len(sheets) > 1 and options.sheet is None:
-            doubts.append(f"The workbook has {len(sheets)} sheets, and only {quoted(sheet)} was read.")
+            doubts.append(f"The workbook has {len(sheets)} sheets, and only {quoted(sheet.name)} was read.")
     else:
         text, encoding = decode(content, options.encoding) if isinstance(content, bytes) else (content, "pasted")
         grid, dialect = read_text(text, options)

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from dashboard.data.limits import MAX_CELLS, MAX_LINES, MAX_UNPACKED_MEGABYTES, DataError, check_limit
@@ -18,18 +19,31 @@ _SECONDS = 60
 _UNREADABLE = "This workbook can't be opened: it is damaged, has a password, or isn't a workbook. Save it as .csv."
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """`text` is its cells as CSV, which is left empty if the sheet is too large."""
+
+    name: str
+    all_names: list[str]
+    height: int
+    width: int
+    text: bytes
+
+    def cells(self) -> Grid:
+        check_shape(self.height, self.width)
+        return split_cells(self.text or b"\n", ",", '"', max(self.width, 1))
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_workbook(data: bytes, sheet: str | None) -> tuple[Grid, str, list[str]]:
-    """The cells of `sheet`, or of the first sheet with numbers; that sheet's name; and the names of all."""
+def open_sheet(data: bytes, name: str | None) -> Sheet:
+    """The sheet of this name, or else the first that has numbers."""
     if data.startswith(_ZIP):
         check_limit(_unpacked_bytes(data) // 2**20, MAX_UNPACKED_MEGABYTES, "MB in this workbook once it is unpacked")
-    summary, _, text = _convert(data, sheet).partition(b"\n")
-    found = json.loads(summary)
-    check_shape(found["height"], found["width"])
-    return split_cells(text or b"\n", ",", '"', max(found["width"], 1)), found["sheet"], found["sheets"]
+    summary, _, text = _convert(data, name).partition(b"\n")
+    return Sheet(**json.loads(summary), text=text)
 
 
 def _unpacked_bytes(data: bytes) -> int:

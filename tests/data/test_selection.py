@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from dashboard.data.dataset import WHOLE_TABLE, build_dataset
+from dashboard.data.dataset import WHOLE_TABLE
 from dashboard.data.limits import DataError
 from dashboard.data.proposal import propose_features, propose_label
 from dashboard.data.reading.table import read_table
+from dashboard.data.selection import build_dataset
 
 MEASURED = np.random.default_rng(0).normal(size=12).round(3).tolist()
 TRAINING = read_table("a,B,class\n1.5,2.5,x\n0.5,3.5,Y\n2.5,1.5,x\n4.5,0.5,Y\n", "train.csv")
@@ -47,6 +48,7 @@ def test_every_column_that_is_not_proposed_has_a_reason():
         acid=[7, 3, 9, 4] * 3,
         name=list("abcdefghijkl"),
         site=[4] * 12,
+        code=[7, 9] * 6,
         rare=[1.5] + [""] * 11,
         kind=["p", "q"] * 6,
     )
@@ -58,6 +60,7 @@ def test_every_column_that_is_not_proposed_has_a_reason():
         "patient_id": "IDs",
         "name": "not numbers",
         "site": "the same in every row",
+        "code": "the label in another form",
         "rare": "mostly empty",
     }
 

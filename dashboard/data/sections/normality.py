@@ -1,0 +1,48 @@
+"""The tab that asks whether a Gaussian is reasonable for a class."""
+
+import streamlit as st
+
+import estimation as es
+from dashboard.data.dataset import Dataset
+from dashboard.data.limits import DataError
+from dashboard.data.plots.normality import qq_figure, verdict
+from dashboard.data.sections.columns import choose_class
+from dashboard.data.sections.markup import show_note, show_notice, tag
+from dashboard.data.sections.memory import data_key, remembered
+from dashboard.figures import Figure
+from dashboard.live.still import show_figure
+from dashboard.palette import class_concept
+
+_HOW_TO_READ = """
+Each point is one row, at its distance D from the mean, measured with the unbiased covariance C over all the chosen
+features. Gaussian data follow the line, and only a few points leave the band.
+
+The line is exact at any n: for Gaussian data, nD²/(n − 1)² follows Beta(d/2, (n − d − 1)/2). The usual chi-square is
+only its limit, and misleads with few points.
+
+Distances can't show everything. Look at the ellipses too, for a lopsided or split class.
+"""
+
+
+def show_normality(dataset: Dataset) -> None:
+    code = choose_class(dataset)
+    try:
+        figure, note, answer = remembered("normality", (dataset, code), lambda: _check(dataset, code))
+    except DataError as error:
+        show_notice("doubt", str(error))
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        show_figure(figure, key=data_key("qq", dataset, code), height=460)
+        show_note(note)
+    with right:
+        st.html(tag("section", tag("h2.heading", "Is a Gaussian reasonable here?"), tag("p.answer", answer)))
+        st.html(tag("section", (tag("p.note", paragraph) for paragraph in _HOW_TO_READ.split("\n\n"))))
+
+
+def _check(dataset: Dataset, code: int) -> tuple[Figure, str, str]:
+    try:
+        qq = es.mahalanobis_qq(dataset.points_of(code), dataset.features)
+    except es.EstimationError as error:
+        raise DataError(f"This can't be checked. {error}") from error
+    return *qq_figure(qq, class_concept(code)), verdict(qq, dataset.training.row_numbers[dataset.codes == code])
