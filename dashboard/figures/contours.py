@@ -1,4 +1,4 @@
-"""Level curves of a function on the plane, and with them a classifier's boundaries and regions.
+"""Level curves of a function on the plane, and a classifier's boundaries and regions.
 
 Curves are traced here and not by Plotly, so that a frame carries a few hundred points and not a whole grid.
 """
@@ -10,12 +10,12 @@ import numpy as np
 from contourpy import ContourGenerator, contour_generator
 
 from dashboard.figures.panel import Panel
+from dashboard.figures.partition import IMPOSSIBLE, Partition
+from dashboard.figures.ties import REACH, Places
 from dashboard.palette import Concept, class_concept
-from estimation import Array
+from estimation import Array, Classifier, Gaussian
 
 _GAP = np.full((1, 2), np.nan)
-# A class that can't occur has a log probability of −∞, which can't be interpolated.
-_IMPOSSIBLE = -1e30
 
 
 class Mesh:
@@ -24,6 +24,11 @@ class Mesh:
     def __init__(self, panel: Panel, columns: int = 72, rows: int = 54) -> None:
         self.x, self.y = np.meshgrid(panel.x.grid(columns, margin=0.02), panel.y.grid(rows, margin=0.02))
         self.points = np.column_stack([self.x.ravel(), self.y.ravel()])
+
+    @classmethod
+    def for_classifier(cls, panel: Panel, model: Classifier) -> "Mesh":
+        """The cheapest mesh for this classifier's boundary. Between Gaussian classes, a few points fix it exactly."""
+        return cls(panel, 4, 4) if all(isinstance(density, Gaussian) for density in model.densities) else cls(panel)
 
     def lines(self, values: Array, levels: Iterable[float]) -> Array:
         """The curves on which `values`, one for each point, meet the levels: (m, 2), with NaN between curves."""
@@ -41,21 +46,23 @@ class Mesh:
 
 
 def class_leads(mesh: Mesh, log_proba: Callable[[Array], Array]) -> Array:
-    """For each class and mesh point, by how much its log probability beats the best of the others: (c, points)."""
-    scores = np.maximum(log_proba(mesh.points).T, _IMPOSSIBLE, order="C")
-    return np.array([own - np.delete(scores, index, axis=0).max(axis=0) for index, own in enumerate(scores)])
+    """For each class and mesh point, by how much its log probability beats the best of the others: (c, points).
+
+    A term that all classes share makes no difference, so `discriminants` will do, and is quicker.
+    """
+    scores = np.maximum(log_proba(mesh.points).T, IMPOSSIBLE, order="C")
+    best, second = scores[0], np.full(scores.shape[1], -np.inf)
+    for own in scores[1:]:
+        best, second = np.maximum(best, own), np.maximum(second, np.minimum(best, own))
+    return np.asarray(scores - np.where(scores == best, second, best))
 
 
 def boundary(mesh: Mesh, leads: Array) -> Array:
-    """A classifier's decision boundary from its `class_leads`. Each stretch is traced once, so dashes stay dashes."""
-    curves = [mesh.lines(leads[0], [0.0])]
-    for index in range(1, len(leads) - 1):
-        # This class's border with the classes after it is the part of its outline that no earlier class shares.
-        outline = mesh.lines(leads[index], [0.0])
-        is_drawn = _nearest(mesh, leads[:index].max(axis=0) - leads[index + 1 :].max(axis=0), outline) > 0
-        outline[is_drawn & np.roll(is_drawn, 1) & np.roll(is_drawn, -1)] = np.nan
-        curves.append(outline)
-    return _joined(curves)
+    """A classifier's decision boundary from its `class_leads`. Each stretch is traced once, so dashes stay dashes.
+
+    Stack the leads of several classifiers, as (classifiers, c, points), to get all their boundaries at once.
+    """
+    return _on_panel(mesh, (border.places for border in _partition(mesh, leads).borders))
 
 
 def draw_boundary(panel: Panel, mesh: Mesh, leads: Array, concept: Concept, **style: Any) -> None:
@@ -65,18 +72,24 @@ def draw_boundary(panel: Panel, mesh: Mesh, leads: Array, concept: Concept, **st
 
 def draw_regions(
     panel: Panel, mesh: Mesh, leads: Array, concepts: Sequence[Concept] | None = None, opacity: float = 0.1
-) -> None:
-    """Tint the region of each class."""
-    for index, lead in enumerate(leads):
-        concept = concepts[index] if concepts else class_concept(index)
-        x, y = mesh.above(lead, 0.0).T
-        panel.polygon(x, y, concept, opacity=opacity)
+) -> Array:
+    """Tint the region of each class, and return the `boundary`, which is traced on the way."""
+    partition = _partition(mesh, leads)
+    for index, rings in enumerate(partition.outlines()):
+        x, y = _on_panel(mesh, rings).T
+        panel.polygon(x, y, concepts[index] if concepts else class_concept(index), opacity=opacity)
+    return _on_panel(mesh, (border.places for border in partition.borders))
 
 
-def _nearest(mesh: Mesh, values: Array, places: Array) -> Array:
-    columns = np.minimum(np.searchsorted(mesh.x[0], places[:, 0]), mesh.x.shape[1] - 1)
-    rows = np.minimum(np.searchsorted(mesh.y[:, 0], places[:, 1]), mesh.x.shape[0] - 1)
-    return np.asarray(values.reshape(mesh.x.shape)[rows, columns])
+def _partition(mesh: Mesh, leads: Array) -> Partition:
+    return Partition(leads.reshape(-1, leads.shape[-2], *mesh.x.shape))
+
+
+def _on_panel(mesh: Mesh, curves: Iterable[Places]) -> Array:
+    """Curves in the mesh's own units, as the panel's (m, 2) coordinates with NaN between curves."""
+    low, high = mesh.points[0], mesh.points[-1]
+    places = _joined(np.ascontiguousarray(curve).view(np.float64).reshape(-1, 2) for curve in curves)
+    return np.asarray((low + high) / 2 + places * ((high - low) / (2 * REACH)))
 
 
 def _joined(curves: Iterable[Array]) -> Array:
