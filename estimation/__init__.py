@@ -21,7 +21,7 @@ from estimation.elliptical import Elliptical
 from estimation.em import Collapse, EMRun, expectation_maximisation, name_components, starting_mixture
 from estimation.errors import EstimationError, SingularFitError
 from estimation.evaluation import ErrorBreakdown, Evaluation, confusion_matrix, error_rate, evaluate
-from estimation.experiments import ErrorCurves, dimension_curves, first_features, learning_curves, pool
+from estimation.experiments import ErrorCurves, Recipe, dimension_curves, first_features, learning_curves, pool
 from estimation.family_search import FamilySearch, search_family
 from estimation.fit import fit_ml, fit_unbiased
 from estimation.gaussian import Gaussian, GaussianScore, mass_within_radius, radius_for_mass
@@ -48,6 +48,7 @@ from estimation.moments import Moments, expected_ml_cov, mean_estimator_moments,
 from estimation.normal_inverse_wishart import NormalInverseWishart
 from estimation.normal_mean import LogPosterior, NormalMean, PosteriorPath, Weights
 from estimation.normality import MahalanobisQQ, mahalanobis_qq
+from estimation.posterior_trail import PosteriorTrail, posterior_trail
 from estimation.quadratic_form import QuadraticForm
 from estimation.regions import Regions, decision_regions
 from estimation.reparametrise import PARAMETERS, Parameter, Reparametrised
@@ -118,6 +119,7 @@ __all__ = [
     "Outcomes",
     "Parameter",
     "PosteriorPath",
+    "PosteriorTrail",
     "Predictions",
     "QuadraticForm",
     "Recipe",
@@ -185,6 +187,7 @@ __all__ = [
     "outer_products",
     "parameter_count",
     "pool",
+    "posterior_trail",
     "predict_test_set",
     "principal_axes",
     "radius_for_mass",

@@ -2,10 +2,11 @@
 
 import math
 
-from dashboard.exercises.likelihood import score_at_a_guess
+from dashboard.exercises.likelihood import score_at_a_guess, uniform_upper_end
 from dashboard.lab import Lab, Step
-from dashboard.labs import unknown_mean
+from dashboard.labs import unknown_mean, zero_slope
 from dashboard.labs.unknown_mean import UnknownMean
+from dashboard.labs.zero_slope import ZeroSlope
 from dashboard.page import mount
 
 UNKNOWN_MEAN = r"""
@@ -41,11 +42,51 @@ The second derivative is $-n/\sigma^2$ everywhere, so this is the only maximum, 
 $\sigma/\sqrt{n}$.
 """
 
+ZERO_SLOPE = r"""
+At a maximum inside the parameter space, a smooth $l$ has zero slope:
+
+$$
+\nabla_\theta\, l = \sum_{k=1}^n \nabla_\theta \ln p(x_k \mid \theta) = 0 .
+$$
+
+That is necessary there, but it is not enough. A solution may be the global maximum, a local one, a minimum or an
+inflection. And a maximum on the boundary need not be a solution at all.
+
+**A Cauchy density** with centre $\theta$ and half-width $\gamma$ has very heavy tails:
+
+$$
+p(x \mid \theta) = \frac{1}{\pi} \frac{\gamma}{\gamma^2 + (x - \theta)^2}, \qquad
+\frac{dl}{d\theta} = \sum_{k=1}^n \frac{2 (x_k - \theta)}{\gamma^2 + (x_k - \theta)^2} .
+$$
+
+A far point hardly pulls, so each cluster can hold a peak of its own. For the two points $\pm a$, the score is zero when
+
+$$
+\theta \, (\theta^2 + \gamma^2 - a^2) = 0 .
+$$
+
+If $a > \gamma$, the average $\theta = 0$ is a minimum, between maxima at $\pm\sqrt{a^2 - \gamma^2}$. In general you must
+find every solution, and compare their heights.
+
+**Uniform$(0, \theta)$** gives each point the density $1/\theta$, or 0 if it lies beyond $\theta$:
+
+$$
+p(D \mid \theta) = \begin{cases} \theta^{-n} & \theta \ge \max_k x_k \\ 0 & \text{otherwise,} \end{cases}
+\qquad \frac{dl}{d\theta} = -\frac{n}{\theta} .
+$$
+
+The score is never zero. It always asks for a smaller $\theta$, so the maximum is on the boundary:
+$\hat\theta = \max_k x_k$.
+"""
+
+_TWO_POINTS = ZeroSlope(n=2, points=((0, -3.0), (1, 3.0)), theta=0, scale=3.5)
+_LARGEST_POINT = math.ceil(1000 * ZeroSlope(model="uniform").sample().max()) / 1000
+
 LAB = Lab(
     number=1,
     title="Likelihood",
     question="Which mean explains these points best?",
-    views=[unknown_mean.VIEW],
+    views=[unknown_mean.VIEW, zero_slope.VIEW],
     steps=[
         Step(
             before=UnknownMean(theta=-1),
@@ -76,9 +117,29 @@ LAB = Lab(
                 )
             ),
         ),
+        Step(
+            before=_TWO_POINTS,
+            ask="A wide Cauchy density, and θ midway between two points, where the slope is zero. Narrow it to γ = 1. "
+            "Is θ still the best?",
+            after=_TWO_POINTS.near(scale=1),
+            answer="No. The slope is still zero, but this is now a minimum. The two maxima are at ±√8, by the points.",
+            holds=lambda before, after: (
+                before["score"] == after["score"] == 0
+                and (before["maxima"], after["maxima"]) == (1, 2)
+                and math.isclose(abs(after["theta_hat"]), math.sqrt(8))
+            ),
+        ),
+        Step(
+            before=ZeroSlope(model="uniform", upper=4.5),
+            ask="These points are uniform between 0 and a hidden θ. Is the ML estimate below the truth, or above it?",
+            after=ZeroSlope(model="uniform", upper=_LARGEST_POINT),
+            answer="Below, every time. θ̂ is the largest point: on the edge of a cliff, where the slope is not zero.",
+            holds=lambda _, after: after["theta_hat"] < ZeroSlope().true_upper and after["score"] < -1,
+            hide_truth=True,
+        ),
     ],
-    exercises=[score_at_a_guess],
-    derivations={"the ML estimate of a mean": UNKNOWN_MEAN},
+    exercises=[score_at_a_guess, uniform_upper_end],
+    derivations={"the ML estimate of a mean": UNKNOWN_MEAN, "two cases where zero slope is not enough": ZERO_SLOPE},
 )
 
 if __name__ == "__main__":

@@ -26,3 +26,27 @@ $$\frac{{dl}}{{d\theta}} = \frac{{{listed(x - theta, " + ")}}}{{{sigma**2}}} = {
 It is positive, so the peak lies to the right, at the sample mean ${es.summarise(x).mean[0]:g}$.
 """,
     )
+
+
+def uniform_upper_end(seed: int) -> Problem:
+    x = es.draw(es.Uniform(1, 12), 5, seed, stream=101)[:, 0].round(1)
+    answer, mean = es.fit_uniform(x).upper, float(es.summarise(x).mean[0])
+    return Problem(
+        question=rf"The points ${listed(x)}$ come from Uniform$(0, \theta)$. What is the ML estimate $\hat\theta$?",
+        answer=answer,
+        slips={
+            "That is the sample mean. This density ends at θ, so it would leave some points out.": mean,
+            "Twice the mean matches the density's mean to the sample's. That is a fair estimate, but not ML.": 2 * mean,
+            "That is the unbiased estimate, (n + 1)/n times the ML one.": 6 / 5 * answer,
+        },
+        solution=rf"""
+Each point has density $1/\theta$ if it lies below $\theta$, and 0 otherwise. So $p(D \mid \theta) = \theta^{{-5}}$ as long
+as no point is left out. That only falls as $\theta$ grows, so take the smallest $\theta$ that holds them all:
+
+$$
+\hat\theta = \max_k x_k = {answer:.2f}
+$$
+
+The score there is $-n/\theta = {float(es.uniform_score(x, answer)):.2f}$, not zero.
+""",
+    )

@@ -3,14 +3,13 @@
 from typing import Annotated
 
 import estimation as es
-from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.guess import THETA_CONTROL, draw_stems, draw_tangent, mark_guess, peak_height
 from dashboard.figures.likelihood import likelihood_panels
-from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.figures.shapes import density_curve
 from dashboard.notation import counted, fixed, from_log
 from dashboard.palette import CANDIDATE, GUESS, ML, TRUTH
-from dashboard.points import MOST_POINTS
-from dashboard.sample import ANYWHERE, AssumedSigma, SampleSettings, draw_sample
+from dashboard.sample import AssumedSigma, SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
 from dashboard.view import View
 
@@ -18,19 +17,7 @@ _CANDIDATE_PLACES = (0.2, 0.4, 0.6, 0.8)
 
 
 class UnknownMean(SampleSettings):
-    theta: Annotated[
-        float,
-        Slider(
-            label="Your guess θ",
-            group=Group.MODEL,
-            low=-3,
-            high=5,
-            step=0.05,
-            limits=ANYWHERE,
-            concept=GUESS,
-            help="The mean of your candidate density.",
-        ),
-    ] = 0.0
+    theta: Annotated[float, THETA_CONTROL] = 0.0
     assumed_sigma: AssumedSigma = 1.0
 
 
@@ -75,18 +62,16 @@ def scene(settings: UnknownMean) -> Scene:
 def _points_panel(settings: UnknownMean, x: es.Array, axis: Axis, candidates: list[float]) -> Panel:
     variance = settings.assumed_sigma**2
     guess = es.Gaussian(settings.theta, variance)
-    top = float(guess.pdf([settings.theta])[0])
-    tallest = max(top, float(settings.truth.pdf([settings.mu])[0])) if settings.is_drawn else top
+    top = peak_height(variance)
+    tallest = max(top, peak_height(settings.sigma**2)) if settings.is_drawn else top
     panel = Panel(axis, Axis.up_to("p(x | θ)", 1.1 * tallest), height=1.5)
     for mean in candidates:
         density_curve(panel, es.Gaussian(mean, variance), CANDIDATE, opacity=0.7)
     if settings.is_drawn:
         panel.label(*density_curve(panel, settings.truth, TRUTH), "truth", TRUTH)
-    stems = x[:MOST_POINTS]
-    panel.segments(stems, 0, stems, guess.pdf(stems), GUESS, width=1.5, opacity=0.75 if len(x) <= 30 else 0.3)
+    draw_stems(panel, x, guess)
     density_curve(panel, guess, GUESS)
     draw_sample(panel, x)
-    panel.note(thinning_note(len(x)) and f"{thinning_note(len(x))}, {MOST_POINTS} with stems", CANDIDATE)
     panel.handles.append(Handle("theta", "Your guess θ", settings.theta, top, GUESS, moves="x"))
     return panel
 
@@ -102,14 +87,10 @@ def _mark_guess(
     theta, variance = settings.theta, settings.assumed_sigma**2
     means = [*candidates, theta]
     fall = es.log_likelihood(summary, means, variance) - numbers["best_log_likelihood"]
-    run = product.x.span / 10
-    rise = run * numbers["score"]
-    logarithm.segments(theta - run, fall[-1] - rise, theta + run, fall[-1] + rise, GUESS, width=2)
+    draw_tangent(logarithm, theta, fall[-1], numbers["score"])
     for panel, heights in ((product, es.relative_likelihood(summary, means, variance)), (logarithm, fall)):
         panel.points(candidates, heights[:-1], CANDIDATE, size=7, hollow=True)
-        panel.vertical(theta, GUESS, "θ", side="left")
-        panel.points(theta, heights[-1], GUESS)
-        panel.handles.append(Handle("theta", f"θ on {panel.y.title}", theta, heights[-1], GUESS, moves="x"))
+        mark_guess(panel, "theta", theta, heights[-1])
 
 
 def _sentence(settings: UnknownMean, numbers: dict[str, float]) -> str:

@@ -1,0 +1,45 @@
+"""A guess at a parameter: its control, its density over the points, and its place on a curve."""
+
+import estimation as es
+from dashboard.controls import Group, Slider
+from dashboard.figures.panel import Handle, Panel
+from dashboard.figures.shapes import thinning_note
+from dashboard.palette import CANDIDATE, GUESS
+from dashboard.points import MOST_POINTS
+from dashboard.sample import ANYWHERE
+
+THETA_CONTROL = Slider(
+    label="Your guess θ",
+    group=Group.MODEL,
+    low=-3,
+    high=5,
+    step=0.05,
+    limits=ANYWHERE,
+    concept=GUESS,
+    help="The mean of your candidate density.",
+)
+
+
+def peak_height(variance: float) -> float:
+    """How tall a Gaussian bell of this variance is, for sizing an axis."""
+    return float(es.Gaussian(0, variance).pdf([0])[0])
+
+
+def draw_stems(panel: Panel, x: es.Array, guess: es.Density) -> None:
+    """A stem from each point up to the guess's density there. The likelihood is the product of their heights."""
+    feet = x[:MOST_POINTS]
+    panel.segments(feet, 0, feet, guess.pdf(feet), GUESS, width=1.5, opacity=0.75 if len(x) <= 30 else 0.3)
+    drawn = thinning_note(len(x)) or f"All {len(x)} points are drawn"
+    panel.note(f"{drawn}, {MOST_POINTS} with stems" if len(x) > MOST_POINTS else "", CANDIDATE)
+
+
+def draw_tangent(panel: Panel, place: float, height: float, slope: float) -> None:
+    run = panel.x.span / 10
+    panel.segments(place - run, height - run * slope, place + run, height + run * slope, GUESS, width=2)
+
+
+def mark_guess(panel: Panel, field: str, theta: float, height: float) -> None:
+    """The line at θ, with a handle where it meets the panel's curve."""
+    panel.vertical(theta, GUESS, "θ", side="left")
+    panel.points(theta, height, GUESS)
+    panel.handles.append(Handle(field, f"θ on {panel.y.title}", theta, height, GUESS, moves="x"))

@@ -1,0 +1,109 @@
+"""One posterior for a variance, drawn as a density over each of four parameters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import estimation as es
+from dashboard.figures.axis import Axis, round_up
+from dashboard.figures.figure import Figure
+from dashboard.figures.panel import Handle, Panel
+from dashboard.notation import significant
+from dashboard.palette import CANDIDATE, GHOST, MAP, ML, POSTERIOR, PRIOR, Concept
+
+SYMBOLS: dict[es.Parameter, str] = {"variance": "σ²", "std": "σ", "log_variance": "ln σ²", "precision": "1/σ²"}
+
+_MEDIAN = replace(POSTERIOR, dash="2px,3px")
+_ROW_HEIGHT = 0.62
+# Distances from the peak in ln σ², in units of its spread. The posterior has a long tail on the right.
+_OFFSETS = np.concatenate([[-6, -4, -3], np.linspace(-2.4, 2.4, 21), [2.8, 3.3, 4, 5, 7, 10]])
+
+
+def rows_figure(belief: es.InverseGamma, ml: float | None, chosen: es.Parameter) -> Figure:
+    """The four densities, each on a ruler of its own that is stretched to put every σ² in one place."""
+    overs = [es.Reparametrised(belief, parameter) for parameter in SYMBOLS]
+    peaks = np.array([over.map_variance for over in overs])
+    floors = np.arange(len(overs), dtype=float)[::-1]
+    names = {floor + 0.3: f"over {symbol}" for floor, symbol in zip(floors, SYMBOLS.values(), strict=True)}
+    axis = Axis.covering("the variance σ² that each value stands for", *_extent(belief, ml, 0.002, 0.92))
+    panel = Panel(axis, Axis("", -0.25, 4.05, ticks=names))
+
+    grid = _grid(belief)
+    shapes = [np.exp(over.logpdf(over.from_variance(grid)) - over.logpdf(over.mode)) for over in overs]
+    rows = floors[:, None] + _ROW_HEIGHT * np.array(shapes)
+    row = list(SYMBOLS).index(chosen)
+    panel.band(grid, floors[row], rows[row], POSTERIOR, opacity=0.14)
+    _draw_rulers(panel, overs, floors)
+    gaps = np.full((len(overs), 1), np.nan)
+    across = np.hstack([np.tile(grid, (len(overs), 1)), gaps])
+    panel.curve(across, np.hstack([rows, gaps]), POSTERIOR, width=2, smooth=True)
+
+    _draw_invariants(panel, belief.median, ml)
+    tops = floors + _ROW_HEIGHT
+    panel.segments(peaks, floors, peaks, tops, replace(MAP, dash="solid"))
+    panel.points(peaks, tops, MAP, size=12, name="MAP")
+    _labels(panel, peaks, tops + 0.02, [f"\u2002σ² = {significant(peak)}" for peak in peaks], MAP, "top right")
+    description = (
+        "Four rows show one posterior as a density over the variance, the standard deviation, the log variance and "
+        "the precision. Each peaks at a different variance. ML and the median are the same in every row."
+    )
+    return Figure("One posterior, four densities, four peaks", description, [panel])
+
+
+def own_ruler_figure(over: es.Reparametrised, prior: es.InverseGamma, guess: float, ml: float | None) -> Figure:
+    """One of the densities on an even ruler, where area is probability. `guess` is the prior's σ²."""
+    symbol, before = SYMBOLS[over.parameter], es.Reparametrised(prior, over.parameter)
+    ends = over.from_variance(_extent(over.belief, None, 0.01, 0.95))
+    top = float(over.pdf(over.mode))
+    panel = Panel(Axis.covering(symbol, *ends, over.mean), Axis.up_to(f"p({symbol} | D)", 1.1 * top))
+    grid = over.from_variance(_grid(prior))
+    panel.curve(grid, before.pdf(grid), PRIOR, name="prior", smooth=True)
+    grid = over.from_variance(_grid(over.belief))
+    panel.curve(grid, over.pdf(grid), POSTERIOR, width=2, smooth=True)
+    _draw_invariants(panel, over.median, ml and float(over.from_variance(ml)), named=False)
+    panel.segments(over.mode, 0, over.mode, top, replace(MAP, dash="solid"))
+    panel.points(over.mode, top, MAP, size=12)
+    panel.points(over.mean, over.pdf(over.mean), POSTERIOR, size=11, hollow=True, name="posterior mean")
+    place = float(over.from_variance(guess))
+    panel.handles.append(Handle("prior", "The prior's guess", place, float(before.pdf(place)), PRIOR, moves="x"))
+    description = f"The prior and the posterior as densities over {symbol}, with the posterior's mode, median and mean."
+    return Figure(f"Over {symbol}, on an even ruler", description, [panel])
+
+
+def _extent(belief: es.InverseGamma, ml: float | None, low: float, high: float) -> list[float]:
+    peaks = [es.Reparametrised(belief, parameter).map_variance for parameter in ("variance", "precision")]
+    return [belief.quantile(low), belief.quantile(high), *peaks, *([ml] if ml else [])]
+
+
+def _grid(belief: es.InverseGamma) -> es.Array:
+    return np.asarray(belief.scale / belief.shape * np.exp(_OFFSETS / belief.shape**0.5))
+
+
+def _draw_invariants(panel: Panel, median: float, ml: float | None, *, named: bool = True) -> None:
+    """The two estimates that every parameter agrees on, labelled on the sides that face away from each other."""
+    ml_side, median_side = ("right", "left") if ml and ml > median else ("left", "right")
+    panel.vertical(median, _MEDIAN, "median" if named else None, up=1, side=median_side)
+    if ml is not None:
+        # The precision of a variance near zero is too large a number to send.
+        panel.vertical(min(ml, 1e30), ML, "ML" if named else None, up=1, side=ml_side)
+
+
+def _draw_rulers(panel: Panel, overs: Sequence[es.Reparametrised], floors: es.Array) -> None:
+    places, heights, texts = [], [], []
+    for over, floor in zip(overs, floors, strict=True):
+        low, high = sorted(over.from_variance([panel.x.at(0.12), panel.x.at(0.97)]))
+        step = round_up((high - low) / 6)
+        values = step * np.arange(np.ceil(low / step), high / step)
+        places += over.to_variance(values).tolist()
+        heights += [floor] * len(values)
+        texts += [f"{value:z.6g}".replace("-", "−") for value in values]
+    panel.segments(panel.x.at(-8), floors, panel.x.at(9), floors, GHOST)
+    panel.segments(places, heights, places, np.subtract(heights, 0.05), GHOST)
+    _labels(panel, places, np.subtract(heights, 0.04), texts, CANDIDATE, "bottom center")
+
+
+def _labels(panel: Panel, x: ArrayLike, y: ArrayLike, texts: list[str], concept: Concept, at: str) -> None:
+    """Several labels as one trace."""
+    panel.label(0, 0, "", concept, at).update(x=np.asarray(x, float), y=np.asarray(y, float), text=texts)

@@ -1,0 +1,205 @@
+"""The MAP estimate of a mean: the log-likelihood plus the log prior, beside ML and the full Bayesian answer."""
+
+import math
+from dataclasses import replace
+from typing import Annotated, get_args
+
+import numpy as np
+
+import estimation as es
+from dashboard.belief import PriorMean, PriorSigma
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.axis import round_up
+from dashboard.figures.guess import peak_height
+from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.notation import fixed
+from dashboard.palette import BEST, CANDIDATE, ERROR, MAP, ML, PREDICTIVE, PRIOR, TRUTH
+from dashboard.sample import AssumedSigma, SampleSettings, draw_sample
+from dashboard.scene import Readout, Scene
+from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, share, verdict
+from dashboard.view import View
+
+_MEAN_CONTROL, _SIGMA_CONTROL = (replace(get_args(field)[1], when=WHEN_NOT_FLAT) for field in (PriorMean, PriorSigma))
+_ERROR_TICKS = {0: "0", 1: "σ²/n", 2: "2σ²/n", 3: "3σ²/n"}
+# From a parabola's top to where it leaves the picture, and on for an axis that is held.
+_ACROSS = np.concatenate([[-3, -2, -1.4], np.linspace(-1, 1, 31), [1.4, 2, 3]])
+
+
+class AddPrior(SampleSettings):
+    mu0: Annotated[float, _MEAN_CONTROL] = -0.5
+    sigma0: Annotated[float, _SIGMA_CONTROL] = 0.7
+    flat: FlatPrior = False
+    assumed_sigma: AssumedSigma = 1.0
+
+    @property
+    def prior_variance(self) -> float:
+        return math.inf if self.flat else self.sigma0**2
+
+    @property
+    def prior(self) -> es.NormalMean:
+        return es.NormalMean(self.mu0, self.prior_variance, self.assumed_sigma**2)
+
+
+def scene(settings: AddPrior) -> Scene:
+    x, prior = settings.sample(), settings.prior
+    summary, variance, true_variance = es.summarise(x), settings.assumed_sigma**2, settings.sigma**2
+    posterior = prior.update(summary)
+    pull = es.shrinkage(settings.n, settings.prior_variance, variance)
+    numbers = {
+        "ml": float(summary.mean[0]),
+        "map_estimate": float(posterior.mean[0]),
+        "ratio": float(pull.ratio),
+        "fraction": float(pull.fraction),
+        "predictive_sigma": posterior.predictive().std,
+        "ml_mse": float(es.mean_estimator_moments(settings.n, settings.mu, true_variance).mse),
+        "map_mse": float(prior.map_moments(settings.n, settings.mu, true_variance).mse),
+    }
+    if not settings.flat:
+        numbers["helps_within"] = es.break_even_distance(settings.n, settings.prior_variance, variance, true_variance)
+    reach = 2.5 * settings.assumed_sigma
+    places = [numbers["ml"] - reach, numbers["ml"] + reach, *settings.extent(x)]
+    axis = Axis.covering("the candidate mean θ, and x", *places, settings.mu0 - reach / 2, settings.mu0 + reach / 2)
+    figure = Figure(
+        "Two curves add, and the peak moves",
+        "Above, the log-likelihood, the log prior and their sum, which peaks between the other two. Below, the sample "
+        "under the densities that ML, MAP and Bayes give for a new point.",
+        [_sum_panel(settings, summary, numbers, axis), _density_panel(settings, x, posterior, numbers["ml"], axis)],
+    )
+    plug_in = f"the plug-ins keep {fixed(settings.assumed_sigma)}"
+    return Scene(
+        main=[figure],
+        side=[_error_figure(settings, prior, numbers)],
+        side_share=0.34,
+        readouts=[
+            Readout("ML estimate", fixed(numbers["ml"], 3), ML, note="the sample mean x̄"),
+            Readout("MAP estimate", fixed(numbers["map_estimate"], 3), MAP, note="the peak of the sum"),
+            fraction_readout(numbers, "nσ₀²/σ²"),
+            Readout("Predictive σ", fixed(numbers["predictive_sigma"], 3), PREDICTIVE, note=plug_in),
+            *error_readouts(numbers),
+        ],
+        sentence=_sentence(settings, numbers),
+        numbers=numbers,
+        sample={"x": x},
+    )
+
+
+def _sum_panel(settings: AddPrior, summary: es.Summary, numbers: dict[str, float], axis: Axis) -> Panel:
+    """Each of the two curves is measured from its own peak, and the third is exactly their sum."""
+    ml, best, variance = numbers["ml"], numbers["map_estimate"], settings.assumed_sigma**2
+    belief = es.Gaussian(settings.mu0, settings.sigma0**2)
+    peaks = float(es.log_likelihood(summary, ml, variance)), float(belief.logpdf([settings.mu0])[0])
+
+    def of_data(theta: es.Array) -> es.Array:
+        return es.log_likelihood(summary, theta, variance) - peaks[0]
+
+    def of_prior(theta: es.Array) -> es.Array:
+        return np.zeros_like(theta) if settings.flat else belief.logpdf(theta) - peaks[1]
+
+    parts = float(of_data(np.array([best]))[0]), float(of_prior(np.array([best]))[0])
+    depth = round_up(max(7, -1.7 * sum(parts)))
+    panel = Panel(axis, Axis("logarithm, from each peak", -depth, 0.17 * depth), height=1.5)
+    widths = math.sqrt(2 * depth) * _ACROSS
+    near_data = widths * math.sqrt(variance / summary.count)
+    grid = axis.grid(len(widths), margin=2) if settings.flat else settings.mu0 + settings.sigma0 * widths
+    panel.curve(grid, of_prior(grid), PRIOR, name="ln p(θ)", smooth=True)
+    panel.curve(ml + near_data, of_data(ml + near_data), ML, name="l(θ)", smooth=True)
+    grid = best + near_data * math.sqrt(numbers["fraction"])
+    panel.curve(grid, of_data(grid) + of_prior(grid), MAP, name="their sum", width=3, smooth=True)
+    toward_ml = ml >= best
+    for place, height, concept, text, on_right in (
+        (ml, 0, ML, "ML", toward_ml),
+        (best, sum(parts), MAP, "MAP", not toward_ml),
+    ):
+        panel.vertical(place, replace(concept, dash="solid"), text, side="right" if on_right else "left")
+        panel.points(place, height, concept, size=11)
+    if not settings.flat:
+        panel.handles.append(Handle("mu0", "Prior mean μ₀", settings.mu0, 0, PRIOR, moves="x"))
+    return panel
+
+
+def _density_panel(settings: AddPrior, x: es.Array, posterior: es.NormalMean, ml: float, axis: Axis) -> Panel:
+    narrowest = min(settings.assumed_sigma, settings.sigma) if settings.is_drawn else settings.assumed_sigma
+    panel = Panel(axis, Axis.up_to("density of x", peak_height(narrowest**2)))
+    if settings.is_drawn:
+        density_curve(panel, settings.truth, TRUTH, name="truth")
+    density_curve(panel, posterior.predictive(), PREDICTIVE, fill=0.1, name="Bayes predictive")
+    plug_in = es.Gaussian(ml, settings.assumed_sigma**2)
+    density_curve(panel, plug_in, ML)
+    density_curve(panel, posterior.mode(), MAP)
+    panel.note("plug-in at ML", ML, across=0.99)
+    panel.note("plug-in at MAP", MAP, across=0.99, up=0.8)
+    draw_sample(panel, x)
+    panel.note(thinning_note(len(x)), CANDIDATE)
+    return panel
+
+
+def _error_figure(settings: AddPrior, prior: es.NormalMean, numbers: dict[str, float]) -> Figure:
+    """Errors are drawn in units of ML's, so that the axis holds still and gives away nothing of the true σ."""
+    mu0, unit, within = settings.mu0, numbers["ml_mse"], numbers.get("helps_within", 0.0)
+    axis = Axis.covering("where the true mean μ might be", mu0 - 3, mu0 + 3, settings.mu)
+    panel = Panel(axis, Axis("mean squared error", 0, 3.2, ticks=_ERROR_TICKS))
+    grid = mu0 + np.linspace(-1, 1, 21) * min(within, 3 * axis.span)
+    beyond = (
+        within + np.geomspace(0.01, 3, 12) * max(min(within, axis.span), 0.01)
+        if within
+        else axis.span * np.arange(1.0, 3)
+    )
+    grid = np.sort(np.concatenate([grid, mu0 - beyond, mu0 + beyond, axis.grid(2, margin=2)]))
+    errors = np.minimum(prior.map_moments(settings.n, grid, settings.sigma**2).mse / unit, 1e6)
+    panel.band(grid, 1, np.minimum(errors, 1), BEST, name="the prior helps", opacity=0.25)
+    panel.band(grid, 1, np.maximum(errors, 1), ERROR, name="it hurts", opacity=0.1)
+    panel.horizontal(1, replace(ML, width=2.25), "ML", side="bottom")
+    panel.curve(grid, errors, MAP)
+    panel.label(mu0, float(errors.min()), "MAP", MAP, "bottom center")
+    panel.vertical(settings.mu, TRUTH, "truth")
+    here = min(numbers["map_mse"] / unit, panel.y.high)
+    panel.handles.append(Handle("mu", "True mean μ", settings.mu, here, TRUTH, moves="x"))
+    description = "Exact mean squared error against the true mean: level for ML, and a parabola around μ₀ for MAP."
+    return Figure("Over many samples, does the prior pay?", description, [panel])
+
+
+def _sentence(settings: AddPrior, numbers: dict[str, float]) -> str:
+    if settings.flat:
+        return (
+            f"A flat prior adds the same to every θ, so the peak stays put: MAP is ML, {fixed(numbers['ml'])}. Only "
+            "the predictive differs. It is wider, because it allows for not knowing the mean."
+        )
+    return (
+        f"MAP goes {share(numbers['fraction'])} of the way from μ₀ = {fixed(settings.mu0)} to the ML estimate "
+        f"{fixed(numbers['ml'])}. {verdict(numbers)}"
+    )
+
+
+def script(settings: AddPrior) -> str:
+    return f"""
+        {settings.sample_code()}
+        prior = es.NormalMean({settings.mu0}, {"np.inf" if settings.flat else f"{settings.sigma0}**2"}, data_cov={settings.assumed_sigma}**2)
+        posterior = prior.update(x)
+
+        ml = es.summarise(x).mean[0]
+        map_estimate = posterior.mode().mean[0]
+        fraction = prior.weights(len(x)).data[0, 0]
+        predictive_sigma = posterior.predictive().std
+
+        true_mean, true_variance = {settings.mu}, {settings.sigma}**2
+        ml_mse = es.mean_estimator_moments(len(x), true_mean, true_variance).mse
+        map_mse = prior.map_moments(len(x), true_mean, true_variance).mse
+    """
+
+
+VIEW = View(
+    name="prior",
+    title="Add the prior",
+    hint="Drag the prior's peak. Then widen it, or raise n, until MAP meets ML. On the right, drag the truth.",
+    defaults=AddPrior(),
+    scene=scene,
+    script=script,
+    presets={
+        "A wide prior: MAP meets ML": AddPrior(sigma0=5),
+        "Much data: MAP meets ML": AddPrior(n=300),
+        "A flat prior: MAP is ML": AddPrior(flat=True),
+        "A good prior helps": AddPrior(mu0=0.75, sigma0=0.4),
+        "A confident, wrong prior hurts": AddPrior(mu0=-1, sigma0=0.25),
+        "One point: the predictive is much wider": AddPrior(n=1, sigma0=2),
+    },
+)

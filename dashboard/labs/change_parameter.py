@@ -1,0 +1,177 @@
+"""The MAP estimate of a variance depends on which parameter the density is written over. ML and the median don't."""
+
+from typing import Annotated, Self
+
+import estimation as es
+from dashboard.controls import Choice, Group, Slider
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.guess import peak_height
+from dashboard.figures.parameters import SYMBOLS, own_ruler_figure, rows_figure
+from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.notation import percent, significant
+from dashboard.palette import CANDIDATE, GUESS, MAP, ML, POSTERIOR, PRIOR, TRUTH
+from dashboard.points import FARTHEST
+from dashboard.sample import ANYWHERE, SampleSettings, draw_sample
+from dashboard.scene import Readout, Scene
+from dashboard.view import View
+
+_PRIOR_VARIANCES = (0.01, FARTHEST**2)
+
+
+class ChangeParameter(SampleSettings):
+    over: Annotated[
+        es.Parameter,
+        Choice(
+            "Write the density over",
+            Group.MODEL,
+            {str(name): symbol for name, symbol in SYMBOLS.items()},
+            help="Four names for the same unknown. The belief stays the same, and only its density changes.",
+        ),
+    ] = "std"
+    prior_variance: Annotated[
+        float,
+        Slider(
+            label="Prior's guess at σ²",
+            group=Group.MODEL,
+            low=0.1,
+            high=20,
+            limits=_PRIOR_VARIANCES,
+            concept=PRIOR,
+            help="The prior is an inverse-gamma, as if you had already seen some points with this variance.",
+        ),
+    ] = 3.0
+    prior_n: Annotated[
+        int,
+        Slider(
+            label="Points it is worth",
+            group=Group.MODEL,
+            low=2,
+            high=100,
+            whole=True,
+            concept=PRIOR,
+            help="How many imagined points stand behind the prior. From two on, all four densities have a peak.",
+        ),
+    ] = 2
+    assumed_mu: Annotated[
+        float,
+        Slider(
+            label="Assumed mean μ",
+            group=Group.MODEL,
+            low=-3,
+            high=5,
+            step=0.05,
+            limits=ANYWHERE,
+            concept=GUESS,
+            help="The mean that your model takes as known. The variance is measured around it.",
+        ),
+    ] = 1.0
+
+    def dragged(self, handle: str, x: float, y: float) -> Self:
+        if handle != "prior":
+            return super().dragged(handle, x, y)
+        over = es.Reparametrised(es.variance_prior(self.prior_n, self.prior_variance), self.over)
+        low, high = sorted(over.from_variance(_PRIOR_VARIANCES))
+        return self.near(prior_variance=float(over.to_variance(min(max(x, low), high))))
+
+
+def scene(settings: ChangeParameter) -> Scene:
+    x = settings.sample()
+    summary = es.summarise(x)
+    prior = es.variance_prior(settings.prior_n, settings.prior_variance)
+    belief = es.variance_posterior(prior, summary, settings.assumed_mu)
+    over, symbol = es.Reparametrised(belief, settings.over), SYMBOLS[settings.over]
+    ml = _ml_variance(summary, settings.assumed_mu)
+    numbers = {
+        **{f"map_over_{name}": es.Reparametrised(belief, name).map_variance for name in SYMBOLS},
+        "map_variance": over.map_variance,
+        "median_variance": belief.median,
+        "mode": over.mode,
+        "mean": over.mean,
+        **({"ml_variance": ml} if ml else {}),
+    }
+    mean_variance = float(over.to_variance(over.mean))
+    span = f"{significant(numbers['map_over_variance'])} to {significant(numbers['map_over_precision'])}"
+    return Scene(
+        main=[rows_figure(belief, ml, settings.over)],
+        side=[own_ruler_figure(over, prior, settings.prior_variance, ml), _points_figure(settings, x, over)],
+        side_share=0.38,
+        readouts=[
+            Readout("ML σ̂², divisor n", significant(ml) if ml else "none", ML, note="the same in every row"),
+            Readout("Posterior median σ²", significant(belief.median), POSTERIOR, note="the same in every row"),
+            Readout("MAP σ²", span, MAP, note="different in every row"),
+            Readout(f"Mode of {symbol}", significant(over.mode), MAP, note=f"so σ² = {significant(over.map_variance)}"),
+            Readout(
+                f"Mean of {symbol}", significant(over.mean), POSTERIOR, note=f"so σ² = {significant(mean_variance)}"
+            ),
+        ],
+        sentence=_sentence(numbers),
+        numbers=numbers,
+        sample={"x": x},
+    )
+
+
+def _ml_variance(summary: es.Summary, mean: float) -> float | None:
+    try:
+        return es.fit_ml(summary, mean=mean).variance
+    except es.SingularFitError:
+        return None
+
+
+def _points_figure(settings: ChangeParameter, x: es.Array, over: es.Reparametrised) -> Figure:
+    mean, reach = settings.assumed_mu, 2.5 * over.belief.median**0.5
+    narrowest = min(over.belief.mode, settings.sigma**2) if settings.is_drawn else over.belief.mode
+    axis = Axis.covering("x", mean - reach, mean + reach, *settings.extent(x))
+    panel = Panel(axis, Axis.up_to("p(x)", peak_height(narrowest)))
+    if settings.is_drawn:
+        density_curve(panel, settings.truth, TRUTH)
+        panel.note("truth", TRUTH, across=0.99)
+    top = density_curve(panel, es.Gaussian(mean, over.map_variance), MAP)
+    draw_sample(panel, x)
+    panel.note(thinning_note(len(x)), CANDIDATE, up=0.5)
+    panel.handles.append(Handle("assumed_mu", "Assumed mean μ", *top, GUESS, moves="x"))
+    description = "The sample, under the Gaussian with the assumed mean and the chosen MAP variance."
+    return Figure("The points, and that MAP's density", description, [panel], height=0.72)
+
+
+def _sentence(numbers: dict[str, float]) -> str:
+    excess = numbers["map_over_precision"] / numbers["map_over_variance"] - 1
+    moved = f"The same belief gives a MAP variance {percent(excess)} larger over 1/σ² than over σ²."
+    if "ml_variance" not in numbers:
+        return f"{moved} The median stays put. ML has no answer, because every point lies on the assumed mean."
+    return f"{moved} Stretching the ruler moves a density's peak. It can't move the median, or the likelihood's peak."
+
+
+def script(settings: ChangeParameter) -> str:
+    return f"""
+        {settings.sample_code()}
+        prior = es.variance_prior(count={settings.prior_n}, variance={settings.prior_variance})
+        belief = es.variance_posterior(prior, x, mean={settings.assumed_mu})
+
+        ml_variance = es.best_variance(x, {settings.assumed_mu})
+        median_variance = belief.median
+        map_over_variance, map_over_std, map_over_log_variance, map_over_precision = (
+            es.Reparametrised(belief, parameter).map_variance for parameter in es.PARAMETERS
+        )
+
+        over = es.Reparametrised(belief, "{settings.over}")
+        mode, mean = over.mode, over.mean
+    """
+
+
+VIEW = View(
+    name="parameter",
+    title="Change the parameter",
+    hint="Choose a parameter, and drag the points or the prior. Then raise n until the four peaks line up.",
+    defaults=ChangeParameter(),
+    scene=scene,
+    script=script,
+    presets={
+        "Round numbers: 3/4, 6/7, 1 and 3/2": ChangeParameter(
+            n=2, points=((0, 0.0), (1, 2.0)), prior_n=4, prior_variance=1
+        ),
+        "One point: far apart": ChangeParameter(n=1),
+        "Two hundred points: they line up": ChangeParameter(n=200),
+        "Over σ²: the mean is far from the mode": ChangeParameter(over="variance", n=4),
+        "A strong prior": ChangeParameter(prior_n=30),
+    },
+)

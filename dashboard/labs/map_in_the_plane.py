@@ -1,0 +1,204 @@
+"""The MAP estimate of a mean in two dimensions, with a round prior and round noise of known size."""
+
+import math
+from dataclasses import replace
+from typing import Annotated, Self
+
+import numpy as np
+
+import estimation as es
+from dashboard.controls import Group, Slider
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.shapes import cloud, ellipse, thinning_note
+from dashboard.notation import fixed, significant
+from dashboard.palette import CANDIDATE, DATA, MAP, ML, POSTERIOR, PRIOR, TRUTH
+from dashboard.plane import MASS, PlaneSettings, place_control, plane_panel
+from dashboard.scene import Readout, Scene
+from dashboard.settings import SampleSeed
+from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, share, verdict
+from dashboard.view import View
+
+_MOST_POINTS = 10_000
+_RIM = "prior_rim"
+_RADIUS = es.radius_for_mass(MASS)
+_SIZES = Axis("sample size N", 0.8, 1.25 * _MOST_POINTS, log=True)
+
+
+class MapInThePlane(PlaneSettings):
+    sigma0: Annotated[
+        float,
+        Slider(
+            label="Prior's σ_μ",
+            group=Group.MODEL,
+            low=0.1,
+            high=10,
+            concept=PRIOR,
+            when=WHEN_NOT_FLAT,
+            help="The prior's standard deviation in every direction. You can also drag its circle's rim.",
+        ),
+    ] = 0.8
+    flat: FlatPrior = False
+    sigma: Annotated[
+        float,
+        Slider(
+            label="Known σ of the points",
+            group=Group.MODEL,
+            low=0.2,
+            high=4,
+            step=0.05,
+            help="The points' standard deviation in every direction. Your model knows it: Σ = σ²I.",
+        ),
+    ] = 1.5
+    n: Annotated[
+        int,
+        Slider(
+            label="Sample size N",
+            group=Group.DATA,
+            low=1,
+            high=_MOST_POINTS,
+            whole=True,
+            play=6,
+            help="Raising N adds points and keeps those already there.",
+        ),
+    ] = 5
+    seed: SampleSeed = 1
+    prior_x: Annotated[
+        float, place_control("Prior mean μ₀, x₁", Group.MODEL, concept=PRIOR, folded=True, when=WHEN_NOT_FLAT)
+    ] = -3.0
+    prior_y: Annotated[
+        float, place_control("Prior mean μ₀, x₂", Group.MODEL, 4, concept=PRIOR, folded=True, when=WHEN_NOT_FLAT)
+    ] = -1.5
+    true_x: Annotated[float, place_control("True mean μ, x₁", Group.WORLD, concept=TRUTH)] = 2.0
+    true_y: Annotated[float, place_control("True mean μ, x₂", Group.WORLD, 4, concept=TRUTH)] = 1.0
+
+    @property
+    def prior_variance(self) -> float:
+        return math.inf if self.flat else self.sigma0**2
+
+    def dragged(self, handle: str, x: float, y: float) -> Self:
+        if handle != _RIM:
+            return super().dragged(handle, x, y)
+        return self.near(sigma0=math.dist((x, y), self.centre("prior")) / _RADIUS)
+
+
+def scene(settings: MapInThePlane) -> Scene:
+    n, variance = settings.n, settings.sigma**2
+    truth = es.Gaussian(settings.centre("true"), variance * np.eye(2))
+    x = es.draw(truth, n, settings.seed)
+    summary = es.summarise(x)
+    flat = es.NormalMean(settings.centre("prior"), math.inf, truth.cov)
+    prior = flat if settings.flat else es.NormalMean(flat.mean, settings.prior_variance * np.eye(2), truth.cov)
+    posterior = prior.update(summary)
+    pull = es.shrinkage(n, settings.prior_variance, variance)
+    numbers = {
+        **dict(zip(("ml_1", "ml_2"), summary.mean.tolist(), strict=True)),
+        **dict(zip(("map_1", "map_2"), posterior.mean.tolist(), strict=True)),
+        "ratio": float(pull.ratio),
+        "fraction": float(pull.fraction),
+        "ml_mse": float(flat.map_mse(n, [truth.mean], truth.cov)[0]),
+        "map_mse": float(prior.map_mse(n, [truth.mean], truth.cov)[0]),
+    }
+    return Scene(
+        main=[_plane(settings, x, prior, flat.update(summary), posterior)],
+        side=[_fraction_figure(settings, numbers["fraction"])],
+        side_share=0.34,
+        readouts=[
+            Readout("ML estimate", _pair(summary.mean), ML, note="the sample mean x̄"),
+            Readout("MAP estimate", _pair(posterior.mean), MAP, note="on the line from μ₀ to x̄"),
+            fraction_readout(numbers, "Nσ_μ²/σ²"),
+            *error_readouts(numbers),
+        ],
+        sentence=_sentence(settings, numbers),
+        numbers=numbers,
+        sample={"x1": x[:, 0], "x2": x[:, 1]},
+    )
+
+
+def _pair(place: es.Array) -> str:
+    return f"({fixed(place[0])}, {fixed(place[1])})"
+
+
+def _plane(
+    settings: MapInThePlane, x: es.Array, prior: es.NormalMean, likelihood: es.NormalMean, posterior: es.NormalMean
+) -> Figure:
+    panel = plane_panel(7, 5)
+    cloud(panel, x, DATA, most=200, opacity=0.55 if len(x) <= 60 else 0.3)
+    panel.note(thinning_note(len(x), 200), CANDIDATE)
+    if not settings.flat:
+        ellipse(panel, prior.density(), PRIOR, MASS, fill=0.08, name="prior")
+    ellipse(panel, likelihood.density(), ML, MASS, name="likelihood", width=1.5)
+    ellipse(panel, posterior.density(), POSTERIOR, MASS, fill=0.1, name="posterior", width=1.75)
+    if not settings.flat:
+        panel.segments(*prior.mean, *likelihood.mean, CANDIDATE)
+        panel.segments(*prior.mean, *posterior.mean, replace(MAP, dash="solid"), width=3)
+        panel.points(*prior.mean, PRIOR, size=10)
+        panel.label(*prior.mean, "μ₀\u2003", PRIOR, "middle left")
+        rim = prior.mean[0], prior.mean[1] + _RADIUS * settings.sigma0
+        panel.handles += [
+            settings.mean_handle("prior", "Prior mean μ₀", PRIOR),
+            Handle(_RIM, "Prior's σ_μ", *rim, PRIOR),
+        ]
+    panel.points(*settings.centre("true"), TRUTH, size=11, name="true mean")
+    panel.points(*likelihood.mean, ML, size=12)
+    panel.label(*likelihood.mean, "\u2002ML", ML, "bottom right")
+    panel.points(*posterior.mean, MAP, size=14)
+    panel.label(*posterior.mean, "MAP\u2002", MAP, "top left")
+    panel.handles.append(settings.mean_handle("true", "True mean μ", TRUTH))
+    description = (
+        "The points in the plane, with circles for the prior, the likelihood and the posterior. The MAP estimate lies "
+        "on the straight line from the prior's mean to the sample mean."
+    )
+    return Figure(f"MAP slides from μ₀ to x̄. Each circle holds {MASS:.0%}", description, [panel])
+
+
+def _fraction_figure(settings: MapInThePlane, fraction: float) -> Figure:
+    panel = Panel(_SIZES, Axis("r/(1 + r)", -0.03, 1.08, format=".0%"))
+    sizes = _SIZES.grid(49)
+    panel.horizontal(1, ML, "at x̄", across=0.01)
+    panel.horizontal(0, PRIOR, "at μ₀")
+    panel.curve(sizes, es.shrinkage(sizes, settings.prior_variance, settings.sigma**2).fraction, MAP)
+    panel.points(settings.n, fraction, MAP, size=11)
+    panel.handles.append(Handle("n", "Sample size N", settings.n, fraction, MAP, moves="x"))
+    description = "The fraction of the way from the prior's mean to the sample mean, against the sample size."
+    return Figure("How far it slides", description, [panel])
+
+
+def _sentence(settings: MapInThePlane, numbers: dict[str, float]) -> str:
+    if settings.flat:
+        return "A flat prior has no centre to pull toward. The posterior has the likelihood's shape, and MAP is ML at any N."
+    return (
+        f"The points count r = {significant(numbers['ratio'])} times as much as the prior, so MAP goes "
+        f"{share(numbers['fraction'])} of the way from μ₀ to x̄. {verdict(numbers)}"
+    )
+
+
+def script(settings: MapInThePlane) -> str:
+    spread = "np.inf" if settings.flat else f"{settings.sigma0}**2 * np.eye(2)"
+    return f"""
+        truth = es.Gaussian({list(settings.centre("true"))}, {settings.sigma}**2 * np.eye(2))
+        x = es.draw(truth, {settings.n}, seed={settings.seed})
+        prior = es.NormalMean({list(settings.centre("prior"))}, {spread}, data_cov=truth.cov)
+
+        ml_1, ml_2 = es.summarise(x).mean
+        map_1, map_2 = prior.update(x).mode().mean
+        fraction = prior.weights(len(x)).data[0, 0]
+        map_mse = prior.map_mse(len(x), [truth.mean], truth.cov)[0]
+    """
+
+
+VIEW = View(
+    name="plane",
+    title="In two dimensions",
+    hint="Drag the prior's centre, its rim or the true mean. Press Play to add points, and watch MAP slide.",
+    defaults=MapInThePlane(),
+    scene=scene,
+    script=script,
+    presets={
+        "Halfway: r = 1": MapInThePlane(n=4, sigma0=1, sigma=2),
+        "A wide prior, and one point": MapInThePlane(n=1, sigma0=10),
+        "A narrow prior, and few points": MapInThePlane(sigma0=0.2),
+        "The same prior, and 2,000 points": MapInThePlane(sigma0=0.2, n=2000),
+        "A good prior helps": MapInThePlane(prior_x=1, prior_y=0.25, n=2),
+        "A flat prior: MAP is ML": MapInThePlane(flat=True),
+    },
+)

@@ -1,0 +1,36 @@
+"""How far a Gaussian prior N(μ₀, σ₀²I) pulls the estimate of a mean, and where that pays, for noise σ²I."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation.arrays import Array
+from estimation.validation import as_count, as_positive, as_positives
+
+
+class Shrinkage(NamedTuple):
+    """r = nσ₀²/σ², and the fraction r/(1 + r) of the way from μ₀ to x̄ at which the MAP estimate lies."""
+
+    ratio: Array
+    fraction: Array
+
+
+def shrinkage(n: ArrayLike, prior_variance: float, variance: float) -> Shrinkage:
+    """The data's weight against the prior's, for each n. A `prior_variance` of `math.inf` is the flat prior."""
+    count, variance = as_positives(n, "n"), as_positive(variance, "variance")
+    if prior_variance == math.inf:
+        return Shrinkage(np.full(count.shape, math.inf), np.ones(count.shape))
+    ratio = count * as_positive(prior_variance, "prior_variance") / variance
+    return Shrinkage(np.asarray(ratio), np.asarray(ratio / (1 + ratio)))
+
+
+def break_even_distance(n: int, prior_variance: float, variance: float, true_variance: float, dim: int = 1) -> float:
+    """MAP's mean squared error is below ML's just when the true mean is nearer to μ₀ than this.
+
+    With w = r/(1 + r), that error is (1 − w)²‖μ − μ₀‖² + w² times ML's, so the two meet at ‖μ − μ₀‖² = (1 + 2r) ML's.
+    """
+    ml_error = as_count(dim, "dim", 1) * as_positive(true_variance, "true_variance") / as_count(n, "n", 1)
+    ratio = shrinkage(n, as_positive(prior_variance, "prior_variance"), variance).ratio
+    return math.sqrt((1 + 2 * ratio) * ml_error)
