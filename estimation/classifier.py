@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,18 +13,8 @@ from estimation.gaussian import Gaussian
 from estimation.labels import Labels, as_labels
 from estimation.log_space import first_largest, log_normalise, log_of, normalise
 from estimation.mixture import as_densities, weighted_logpdfs
+from estimation.polynomial import Polynomial, expand
 from estimation.validation import as_points, as_probabilities
-
-# Beyond this many σ between means, the linear form's own terms are large enough to cancel badly.
-WIDEST_LINEAR_SPREAD = 1e3
-
-
-class _Linear(NamedTuple):
-    """Discriminants weights @ (x − centre) + offsets, of shapes (c, d), (d, 1) and (c, 1)."""
-
-    weights: Array
-    centre: Array
-    offsets: Array
 
 
 class Classifier(Immutable):
@@ -98,11 +87,9 @@ class Classifier(Immutable):
 
     def _scores(self, columns: Array) -> Array:
         """The discriminants, (c, n), up to a term that all classes share."""
-        if self._linear is None:
-            return weighted_logpdfs(self.densities, self._log_priors, columns)
-        scores = self._linear.weights @ np.subtract(columns, self._linear.centre, order="C")
-        scores += self._linear.offsets
-        return scores
+        if self._polynomial:
+            return self._polynomial.at(columns)
+        return weighted_logpdfs(self.densities, self._log_priors, columns)
 
     def _possible_scores(self, columns: Array) -> Array:
         scores = self._scores(columns)
@@ -127,15 +114,5 @@ class Classifier(Immutable):
         return gaussians if len(gaussians) == len(self.densities) else None
 
     @cached_property
-    def _linear(self) -> _Linear | None:
-        # With one covariance the quadratic terms are equal. Far from the data, subtracting them would lose every digit.
-        gaussians = self._gaussians
-        if gaussians is None or any((other.cov != gaussians[0].cov).any() for other in gaussians[1:]):
-            return None
-        means, whitener = np.array([gaussian.mean for gaussian in gaussians]), gaussians[0].factor.whitener
-        centre = means.sum(axis=0) / len(means)
-        white = (means - centre) @ whitener.T
-        if len(means) > 2 and np.abs(white).max() > WIDEST_LINEAR_SPREAD:
-            return None
-        lengths = np.vecdot(white, white)
-        return _Linear(white @ whitener, centre[:, None], (self._log_priors - (lengths - lengths[0]) / 2)[:, None])
+    def _polynomial(self) -> Polynomial | None:
+        return expand(self._gaussians, self._log_priors) if self._gaussians else None

@@ -21,7 +21,7 @@ from estimation.stacks import ClassifierStack, summarise_stack
 from estimation.summary import Summaries
 from estimation.validation import as_count, as_fraction
 
-FormAndMethod: TypeAlias = tuple[Covariance, Method]
+Recipe: TypeAlias = tuple[Covariance, Method]
 
 # The default number of repeats comes from a count of the work and not from a clock, so that results are reproducible.
 BATCH_MICROSECONDS = 15_000
@@ -32,7 +32,7 @@ NUMBERS_PER_DRAW = 2**20
 class ErrorCurves(NamedTuple):
     """The true error of every fit. Summaries are (recipes, values), over the draws that could be fitted, or NaN."""
 
-    recipes: tuple[FormAndMethod, ...]
+    recipes: tuple[Recipe, ...]
     values: Indices
     """The sample sizes, or the dimensions."""
     errors: Array
@@ -82,7 +82,7 @@ class ErrorCurves(NamedTuple):
 def learning_curves(
     truth: Classifier,
     sizes: Iterable[int],
-    recipes: Iterable[FormAndMethod],
+    recipes: Iterable[Recipe],
     seed: int,
     batch: int = 0,
     repeats: int | None = None,
@@ -106,7 +106,7 @@ def dimension_curves(
     truth: Classifier,
     dims: Iterable[int],
     n: int,
-    recipes: Iterable[FormAndMethod],
+    recipes: Iterable[Recipe],
     seed: int,
     batch: int = 0,
     repeats: int | None = None,
@@ -140,7 +140,7 @@ def first_features(truth: Classifier, dim: int) -> Classifier:
     return Classifier(marginals, truth.class_priors, truth.classes)
 
 
-def _errors(data: Summaries, recipes: Sequence[FormAndMethod], probe: Probe) -> Array:
+def _errors(data: Summaries, recipes: Sequence[Recipe], probe: Probe) -> Array:
     return np.array([ClassifierStack(data, probe.truth.classes, *recipe)._error_rates(probe) for recipe in recipes])
 
 
@@ -161,7 +161,7 @@ def _as_values(values: Iterable[int], name: str) -> Indices:
     return counts
 
 
-def _as_recipes(recipes: Iterable[FormAndMethod]) -> tuple[FormAndMethod, ...]:
+def _as_recipes(recipes: Iterable[Recipe]) -> tuple[Recipe, ...]:
     given = list(recipes)
     if not given or any(isinstance(recipe, str) or len(recipe) != 2 for recipe in given):
         raise EstimationError("recipes must be a list of pairs, such as [('full', 'ml'), ('shared', 'bayes')].")
@@ -170,9 +170,7 @@ def _as_recipes(recipes: Iterable[FormAndMethod]) -> tuple[FormAndMethod, ...]:
     return tuple((covariance, method) for covariance, method in given)
 
 
-def _as_repeats(
-    repeats: int | None, truth: Classifier, recipes: Sequence[FormAndMethod], cells: list[tuple[int, int]]
-) -> int:
+def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe], cells: list[tuple[int, int]]) -> int:
     if repeats is not None:
         return as_count(repeats, "repeats", 1)
     classes, parts = len(truth.classes), sum(len(density._parts()) for density in truth.densities)

@@ -6,9 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array, Indices, blocks, outer
+from estimation.arrays import BLOCK_NUMBERS, Array, Indices, blocks, outer
 from estimation.errors import EstimationError, SingularFitError
 from estimation.validation import as_points, as_positive, as_sample, as_vector
+
+PILOT_POINTS = 256
+# NumPy is slow along short rows, so below this many features it pays to transpose them.
+LONG_ROW = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,25 +89,34 @@ def as_summary(data: ArrayLike | Summary, dim: int | None = None, *, allow_empty
     return data
 
 
-def summarise_rows(points: Array, rows: Indices | None = None) -> Summary:
-    """The summary of checked points, or of the listed rows, one cache-sized block at a time."""
+def summarise_rows(points: Array, rows: Indices | None = None, *, diagonal_only: bool = False) -> Summary:
+    """The summary of checked points, or of the listed rows. `diagonal_only` leaves the other entries at 0."""
     count, dim = len(points if rows is None else rows), points.shape[1]
     if not count:
         return Summary(0, np.zeros(dim), np.zeros((dim, dim)))
+
+    def measure(chosen: slice, origin: Array) -> Array:
+        return _columns_from(origin, points, chosen if rows is None else rows[chosen])
+
+    def squares(centred: Array) -> Array:
+        return np.diag(np.einsum("ij,ij->i", centred, centred)) if diagonal_only else centred @ centred.T
+
     # Measured from one of the points, a large offset costs no digits and a constant feature is exactly zero.
-    origin = points[0 if rows is None else rows[0]]
-    for block in blocks(count, min(dim, 32)):
-        centred = _columns_from(origin, points, block if rows is None else rows[block])
-        size = centred.shape[1]
-        block_mean = centred.sum(axis=1) / size
-        centred -= block_mean[:, None]
-        if not block.start:
-            mean, scatter = block_mean, centred @ centred.T
-        else:
-            share = size / block.stop
-            scatter += centred @ centred.T + block.start * share * outer(block_mean - mean)
-            mean += share * (block_mean - mean)
-    return Summary(count, origin + mean, scatter)
+    first = points[0 if rows is None else rows[0]]
+    stride = 1 if count * dim <= BLOCK_NUMBERS else max(1, count // PILOT_POINTS)
+    pilot = measure(slice(None, None, stride), first)
+    shift = pilot.sum(axis=1) / pilot.shape[1]
+    centre = first + shift
+    if stride == 1:
+        pilot -= shift[:, None]
+        return Summary(count, centre, squares(pilot))
+    # The pilot's mean is so near x̄ that one pass, a block at a time, leaves only a small correction to subtract.
+    total, scatter = np.zeros(dim), np.zeros((dim, dim))
+    for block in blocks(count, min(dim, 64)):
+        centred = measure(block, centre)
+        total += centred @ np.ones(centred.shape[1])
+        scatter += squares(centred)
+    return Summary(count, centre + total / count, scatter - squares(total[:, None]) / count)
 
 
 def summarise_prefixes(points: Array) -> Summaries:
@@ -124,5 +137,5 @@ def _columns_from(origin: Array, points: Array, rows: slice | Indices) -> Array:
     else:
         # `take` would first copy the whole of an array that is not contiguous along its rows.
         columns = points.T.take(rows, axis=1) if points.flags.f_contiguous else points[rows].T
-    centred: Array = np.subtract(columns, origin[:, None], order="C")
+    centred: Array = np.subtract(columns, origin[:, None], order="C" if len(origin) < LONG_ROW else "K")
     return centred

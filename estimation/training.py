@@ -1,12 +1,13 @@
 """Train a classifier from labelled points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, Indices
 from estimation.class_models import (
+    AXIS_ALIGNED,
     COVARIANCES,
     POOLED,
     ClassModels,
@@ -60,7 +61,7 @@ def train(
     points = as_sample(x, names=names)
     check_recipe(covariance, method, prior, points.shape[1])
     found, codes = encode_classes(as_labels(labels, len(points)), classes)
-    data = _summarise_classes(points, codes, len(found))
+    data = _summarise_classes(points, codes, len(found), diagonal_only=covariance in AXIS_ALIGNED)
     if (constant := constant_features(data)).any():
         feature = name_feature(int(constant.argmax()), names)
         raise SingularFitError(f"Over all the data, {feature} is constant, so it has no variance to fit. Leave it out.")
@@ -118,13 +119,14 @@ def assemble(fitted: Sequence[Density | None], class_priors: Array, classes: Lab
     return Classifier([density or stand_in for density in fitted], class_priors, classes)
 
 
-def _summarise_classes(points: Array, codes: Indices, classes: int) -> Summaries:
+def _summarise_classes(points: Array, codes: Indices, classes: int, *, diagonal_only: bool) -> Summaries:
+    groups: Iterable[Indices]
     if classes <= FEW_CLASSES:
-        summaries = [summarise_rows(points, (codes == code).nonzero()[0]) for code in range(classes)]
+        groups = ((codes == code).nonzero()[0] for code in range(classes))
     else:
         order = codes.astype(np.min_scalar_type(classes)).argsort(kind="stable")
         groups = np.split(order, np.bincount(codes, minlength=classes).cumsum()[:-1])
-        summaries = [summarise_rows(points, rows) for rows in groups]
+    summaries = [summarise_rows(points, rows, diagonal_only=diagonal_only) for rows in groups]
     return Summaries(
         np.array([summary.count for summary in summaries], float),
         np.array([summary.mean for summary in summaries]),
