@@ -1,0 +1,85 @@
+"""Four errors, from one sample's fit down to Bayes, and the three named differences between them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import estimation as es
+from dashboard.figures import Axis, Figure, Panel
+from dashboard.figures.learning import error_axis
+from dashboard.notation import fixed, percent
+from dashboard.palette import BEST, DATA, ERROR, ML, TRUTH
+from dashboard.scene import Readout
+
+SAMPLE_FIT = replace(DATA, width=1.75)
+# Neither can be worked out without knowing the truth.
+LIMIT = replace(ML, tells_truth=True)
+FAMILY_BEST = replace(BEST, tells_truth=True)
+# A difference below this shows as 0.0 percentage points.
+NEGLIGIBLE = 5e-4
+
+_GAP = replace(ERROR, tells_truth=True)
+_ROWS = {"this fit": SAMPLE_FIT, "ML limit": LIMIT, "best": FAMILY_BEST, "Bayes": TRUTH}
+_BAR = 0.13
+
+
+def error_numbers(errors: es.ErrorBreakdown) -> dict[str, float]:
+    names = ("sample", "limit", "best", "bayes")
+    gaps = {"sampling_gap": errors.sampling, "criterion_gap": errors.criterion, "model_gap": errors.model}
+    return {f"{name}_error": error for name, error in zip(names, errors, strict=True)} | gaps
+
+
+def error_readouts(errors: es.ErrorBreakdown, notes: Sequence[str], *, searching: bool = False) -> list[Readout]:
+    """The four errors in percent, with a note for each but Bayes."""
+    labels = ("Fit to this sample", "ML with unlimited data", "Best in the family", "Bayes error")
+    rows = zip(labels, _shown(errors, searching), _ROWS.values(), [*notes, "no rule does better"], strict=True)
+    return [Readout(label, value, concept, note=note) for label, value, concept, note in rows]
+
+
+def _shown(errors: es.ErrorBreakdown, searching: bool) -> list[str]:
+    sample = "no fit" if math.isnan(errors.sample) else percent(errors.sample)
+    return [sample, percent(errors.limit), "≤ " * searching + percent(errors.best), percent(errors.bayes)]
+
+
+def points(gap: float) -> str:
+    """The size of a difference between two errors, in percentage points."""
+    return f"{fixed(100 * abs(gap), 1)} points"
+
+
+def error_ladder(errors: es.ErrorBreakdown, *, height: float = 1.0, searching: bool = False) -> Figure:
+    """A bar for each error, and an arrow for each difference. Arrows are signed, so nothing is stacked.
+
+    A sample error of NaN stands for no fit. While `searching`, the best is only an upper bound and has no arrows.
+    """
+    rows = {float(-index): name for index, name in enumerate(_ROWS)}
+    lengths = [0 if math.isnan(error) else error for error in errors]
+    # The room to the right of the longest bar is for its number.
+    across = error_axis(1.3 * max(lengths), "Error rate")
+    panel = Panel(across, Axis("", -3.35, 0.35, ticks=rows))
+    for y, concept, length, text in zip(rows, _ROWS.values(), lengths, _shown(errors, searching), strict=True):
+        is_bound = searching and concept is FAMILY_BEST
+        panel.band([0, length], y - _BAR, [y + _BAR] * 2, concept, opacity=0.25 if is_bound else 0.8)
+        panel.label(length, y, text, concept, "middle right")
+    gaps = {"sampling": errors.sampling, "criterion": errors.criterion, "model": errors.model}
+    for index, ((name, gap), (upper, lower)) in enumerate(zip(gaps.items(), pairwise(errors), strict=True)):
+        if not math.isnan(gap) and not (searching and index):
+            _draw_gap(panel, -index, lower, upper, f"{name} {fixed(100 * gap, 1, signed=True)}")
+    return Figure(
+        "Where the error comes from",
+        "Four bars: the error of the fit to this sample, of ML with unlimited data, of the best classifier in the "
+        "assumed family, and of Bayes. Arrows between them give the sampling, criterion and model differences.",
+        [panel],
+        height=height,
+    )
+
+
+def _draw_gap(panel: Panel, row: float, lower: float, upper: float, text: str) -> None:
+    y = row - 0.7
+    panel.segments([upper, lower], [row - _BAR, row - 1 + _BAR], [upper, lower], y, _GAP, width=1, opacity=0.6)
+    if abs(upper - lower) > panel.x.span / 30:
+        panel.arrows(lower, y, upper, y, _GAP, width=1.75)
+    else:
+        panel.segments(lower, y, upper, y, _GAP, width=1.75)
+    on_left = upper > panel.x.at(0.5) or (upper > panel.x.at(0.42) and lower < upper)
+    panel.label(upper, y + 0.03, text, _GAP, "top left" if on_left else "top right")

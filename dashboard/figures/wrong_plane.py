@@ -1,0 +1,85 @@
+"""The pictures of a wrong model in the plane: four rules' boundaries, and the learning curve that falls short."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures import Figure, Panel
+from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
+from dashboard.figures.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
+from dashboard.figures.learning import error_axis, learning_curve, size_axis
+from dashboard.figures.shapes import MOST_DRAWN, cloud, ellipse, thinning_note
+from dashboard.notation import fixed, percent, subscript
+from dashboard.palette import CANDIDATE, TRUTH, class_concept
+from dashboard.plane import MASS, plane_panel
+
+_BAND = 0.8
+_AVERAGE_FIT = replace(SAMPLE_FIT, tells_truth=True)
+
+
+def trace_boundary(rule: es.Classifier) -> es.Array:
+    mesh = Mesh.for_classifier(plane_panel(), rule)
+    return boundary(mesh, class_leads(mesh, rule.discriminants))
+
+
+def plane_of_rules(
+    truth: es.Classifier, sample: es.LabelledSample, fit: es.Classifier | None, boundaries: list[es.Array]
+) -> Panel:
+    """`boundaries` are those of ML's limit, the best rule and Bayes. The fit's regions are tinted."""
+    panel, fitted = plane_panel(), np.empty((0, 2))
+    if fit is not None:
+        mesh = Mesh.for_classifier(panel, fit)
+        fitted = draw_regions(panel, mesh, class_leads(mesh, fit.discriminants), opacity=0.08)
+    x, labels = sample.x[:MOST_DRAWN], sample.labels[:MOST_DRAWN]
+    size, opacity = (7, 0.8) if len(x) <= 100 else (5, 0.5)
+    for index, density in enumerate(truth.densities):
+        concept = class_concept(index)
+        cloud(panel, x[labels == index], concept, size=size, opacity=opacity, name=f"ω{subscript(index + 1)}")
+        for bump in density.components if isinstance(density, es.Mixture) else [density]:
+            assert isinstance(bump, es.Gaussian)
+            ellipse(panel, bump, concept.as_truth(), MASS, width=1.25, opacity=0.7)
+    rules = {"this fit": SAMPLE_FIT, "ML limit": LIMIT, "best": FAMILY_BEST, "Bayes": TRUTH}
+    for (name, concept), curve in zip(rules.items(), [fitted, *boundaries], strict=True):
+        panel.curve(*curve.T, concept, name=name, width=3 if concept is FAMILY_BEST else None)
+    panel.note(thinning_note(len(sample.x)), CANDIDATE)
+    panel.note(f"Each ellipse holds {MASS:.0%} of its Gaussian", CANDIDATE.as_truth(), up=0.01)
+    return panel
+
+
+def learning_figure(
+    curves: es.ErrorCurves | None, errors: es.ErrorBreakdown, n: int, sizes: tuple[int, ...], *, searching: bool
+) -> Figure:
+    """`curves` is None until the first samples have been simulated."""
+    highest = max(1.7 * errors.limit, errors.limit + 0.15, 0 if math.isnan(errors.sample) else errors.sample)
+    panel = Panel(size_axis(sizes[0], sizes[-1]), error_axis(highest))
+    if curves is not None:
+        low, high = curves.band(_BAND)
+        learning_curve(panel, sizes, curves.mean[0], _AVERAGE_FIT, band=(low[0], high[0]), band_opacity=0.18)
+        _describe_simulation(panel, curves)
+    panel.horizontal(errors.limit, LIMIT)
+    if not searching:
+        panel.horizontal(errors.best, FAMILY_BEST)
+    panel.horizontal(errors.bayes, TRUTH)
+    panel.label(sizes[-1], errors.limit, "ML limit", LIMIT, "top left")
+    panel.label(sizes[0], errors.bayes, "Bayes", TRUTH, "bottom right")
+    if not searching and errors.model > panel.y.span / 40 and errors.criterion > panel.y.span / 40:
+        panel.label(sizes[-1], errors.best, "best", FAMILY_BEST, "bottom left")
+    if math.isnan(errors.sample):
+        panel.vertical(n, SAMPLE_FIT)
+    else:
+        panel.points(n, errors.sample, SAMPLE_FIT, size=10)
+    return Figure(
+        f"More data: the mean error, and {_BAND:.0%} of fits",
+        "The true error of the ML fit against the sample size, averaged over many samples, with a band. A dot marks "
+        "this sample. The curve flattens at ML's limit, which under a wrong model can lie above the Bayes error.",
+        [panel],
+    )
+
+
+def _describe_simulation(panel: Panel, curves: es.ErrorCurves) -> None:
+    spread = float(np.nanmax(curves.standard_error))
+    panel.note(f"{curves.repeats} samples, s.e. ≤ {fixed(math.ceil(1000 * spread) / 10, 1)} points", CANDIDATE, 0.99)
+    if unfitted := float(curves.unfitted_share[0, 0]):
+        panel.note(f"{percent(unfitted, 0)} have no fit at n = {curves.values[0]}", CANDIDATE, 0.99, 0.87)

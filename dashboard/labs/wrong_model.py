@@ -1,0 +1,231 @@
+"""A wrong model of one feature: the μ that ML finds is not the μ that classifies best."""
+
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+import estimation as es
+from dashboard.controls import Choice, Group, Slider
+from dashboard.figures.four_errors import NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
+from dashboard.figures.wrong_mean import Contest, figures, where_best
+from dashboard.notation import counted, fixed, percent
+from dashboard.palette import GUESS, PRIOR, class_concept
+from dashboard.scene import Readout, Scene
+from dashboard.settings import SampleSeed, Settings
+from dashboard.view import View
+
+_METHODS = {"ml": "ML", "map": "MAP", "bayes": "Bayes"}
+_SHAPES = {
+    "gaussian": "Gaussian",
+    "student_t": "Heavy tails",
+    "skew": "Skewed",
+    "two_bumps": "Two bumps",
+    "outliers": "With outliers",
+}
+_WITH_PRIOR = ("method", ("map", "bayes"))
+
+
+def _true_mean(index: int) -> Slider:
+    help_text = f"The mean of the density that class {index} really has."
+    concept = class_concept(index - 1)
+    return Slider(f"True mean of class {index}", Group.WORLD, -5, 5, 0.05, concept=concept, folded=True, help=help_text)
+
+
+def _variance(index: int, group: Group, most: float, *, folded: bool) -> Slider:
+    is_true = group is Group.WORLD
+    return Slider(
+        label=f"{'True' if is_true else 'Assumed'} σ² of class {index}",
+        group=group,
+        low=0.1,
+        high=most,
+        concept=class_concept(index - 1),
+        folded=folded,
+        help=f"The variance that class {index} really has." if is_true else "Your model takes this variance as known.",
+    )
+
+
+def _of_shape(shape: str, label: str, low: float, high: float, step: float, help_text: str) -> Slider:
+    return Slider(label, Group.WORLD, low, high, step, when=("shape", (shape,)), folded=True, help=help_text)
+
+
+class WrongModel(Settings):
+    guess: Annotated[
+        float,
+        Slider(
+            label="Your μ",
+            group=Group.MODEL,
+            low=-10,
+            high=10,
+            step=0.05,
+            limits=(-10_000, 10_000),
+            concept=GUESS,
+            help="The mean that you give to class 2's model. Its rule's errors are shaded.",
+        ),
+    ] = 1.0
+    assumed_var2: Annotated[float, _variance(2, Group.MODEL, 1e6, folded=False)] = 1.0
+    assumed_var1: Annotated[float, _variance(1, Group.MODEL, 100, folded=True)] = 1.0
+    method: Annotated[
+        es.Method,
+        Choice("Fit μ by", Group.MODEL, _METHODS, help="ML and MAP plug in one μ. Bayes uses the predictive density."),
+    ] = "ml"
+    prior_mean: Annotated[
+        float,
+        Slider("Prior mean μ₀", Group.MODEL, -10, 10, 0.1, concept=PRIOR, when=_WITH_PRIOR, help="Where you expect μ."),
+    ] = 3.0
+    prior_sigma: Annotated[
+        float,
+        Slider("Prior σ₀", Group.MODEL, 0.05, 10, concept=PRIOR, when=_WITH_PRIOR, help="How unsure you are of μ₀."),
+    ] = 0.2
+    n: Annotated[
+        int,
+        Slider("Class 2 points n", Group.DATA, 1, 10_000, whole=True, play=8, help="Only class 2's μ is fitted."),
+    ] = 20
+    seed: SampleSeed = 7
+    shape: Annotated[
+        es.Shape,
+        Choice("Class 2 is really", Group.WORLD, _SHAPES, help="Every shape is scaled to the true mean and variance."),
+    ] = "gaussian"
+    var2: Annotated[float, _variance(2, Group.WORLD, 1e6, folded=False)] = 10.0
+    df: Annotated[
+        float, _of_shape("student_t", "Degrees of freedom ν", 3, 30, 0.5, "Student's t has heavier tails at a lower ν.")
+    ] = 3.0
+    slant: Annotated[float, _of_shape("skew", "Slant", -10, 10, 0.5, "Above 0, the long tail is on the right.")] = 5.0
+    separation: Annotated[
+        float, _of_shape("two_bumps", "Bumps at ± this × σ", 0.5, 0.98, 0.01, "How far each bump is from the mean.")
+    ] = 0.9
+    outlier_share: Annotated[
+        float, _of_shape("outliers", "Share of outliers", 0.01, 0.3, 0.01, "They spread ten times as wide as the rest.")
+    ] = 0.05
+    mean2: Annotated[float, _true_mean(2)] = 1.0
+    mean1: Annotated[float, _true_mean(1)] = 0.0
+    var1: Annotated[float, _variance(1, Group.WORLD, 100, folded=True)] = 1.0
+    class_prior: Annotated[
+        float,
+        Slider("Class prior P(ω₂)", Group.WORLD, 0.05, 0.95, 0.01, folded=True, help="Every rule here is told this."),
+    ] = 0.5
+
+    @property
+    def shape_option(self) -> dict[str, float]:
+        """The keyword of `es.with_moments` that this shape takes, if any."""
+        controls = self.controls().items()
+        return {name: getattr(self, name) for name, c in controls if c.when == ("shape", (self.shape,))}
+
+    @property
+    def is_right(self) -> bool:
+        return self.shape == "gaussian" and (self.var1, self.var2) == (self.assumed_var1, self.assumed_var2)
+
+
+class _World(NamedTuple):
+    family: es.MeanFamily
+    best: es.BestMean
+    bayes_rule: es.Regions
+    errors: es.ErrorBreakdown
+
+
+_SAMPLE_AND_GUESS: dict[str, Any] = {
+    name: getattr(WrongModel(), name) for name in ("guess", "method", "prior_mean", "prior_sigma", "n", "seed")
+}
+
+
+@lru_cache(maxsize=256)
+def _world(s: WrongModel) -> _World:
+    """The search for the best μ is most of a frame's cost, and depends on neither the sample nor the guess."""
+    classes = [es.Gaussian(s.mean1, s.var1), es.with_moments(s.shape, s.mean2, s.var2, **s.shape_option)]
+    truth = es.Classifier(classes, [1 - s.class_prior, s.class_prior])
+    family = es.MeanFamily(truth, [s.assumed_var1, s.assumed_var2])
+    best, bayes_error = family.best(), es.error_rate(truth, truth)
+    limit = float(family.error_rate(family.ml_mean))
+    return _World(family, best, es.decision_regions(truth), es.ErrorBreakdown(limit, limit, best.error, bayes_error))
+
+
+def scene(settings: WrongModel) -> Scene:
+    family, best, bayes_rule, errors = _world(settings.model_copy(update=_SAMPLE_AND_GUESS))
+    x = es.draw(family.truth.densities[1], settings.n, settings.seed)[:, 0]
+    fit = family.fit(x, settings.method, settings.prior_mean, settings.prior_sigma**2)
+    errors = errors._replace(sample=es.error_rate(fit, family.truth))
+    guess_error = float(family.error_rate(settings.guess))
+    contest = Contest(family, best, bayes_rule, errors, x, fit, settings.guess, guess_error)
+    main, wide = figures(contest, wide_height=0.62)
+    fitted = f"{_METHODS[settings.method]} on {counted(settings.n, 'point')}: μ = {fixed(contest.fitted_mean)}"
+    return Scene(
+        main=[main],
+        side=[error_ladder(errors), wide],
+        side_share=0.32,
+        readouts=[
+            Readout("Your error", percent(guess_error), GUESS, note=f"the shaded area: μ = {fixed(settings.guess)}"),
+            *error_readouts(errors, [fitted, f"μ = {fixed(family.ml_mean)}, whatever the prior", where_best(best)]),
+        ],
+        sentence=f"{_verdict(settings, contest)} {_standing(contest)}",
+        numbers=error_numbers(errors)
+        | {"your_error": guess_error, "fitted_mean": contest.fitted_mean, "best_mean": best.mean},
+        sample={"x": x},
+    )
+
+
+def _verdict(settings: WrongModel, contest: Contest) -> str:
+    errors = contest.errors
+    if settings.is_right:
+        return f"The model is right, so with unlimited data ML reaches the Bayes error, {percent(errors.bayes)}."
+    if errors.limit - errors.bayes < NEGLIGIBLE:
+        return "The model is wrong, yet harmless here: with unlimited data ML comes within 0.05 points of Bayes."
+    if errors.criterion < NEGLIGIBLE:
+        return (
+            f"ML's μ is within 0.05 points of the family's best, yet {points(errors.limit - errors.bayes)} from Bayes."
+        )
+    return (
+        f"Even with unlimited data ML errs {percent(errors.limit)} of the time, while the same model with "
+        f"{where_best(contest.best)} errs {percent(errors.best)}."
+    )
+
+
+def _standing(contest: Contest) -> str:
+    """How the user's μ compares, and whether this sample happens to beat its own limit."""
+    errors, lead = contest.errors, contest.errors.limit - contest.guess_error
+    if abs(lead) < NEGLIGIBLE:
+        yours = "Your μ is level with ML's."
+    elif lead < 0:
+        yours = f"Your μ is {points(lead)} worse than ML's."
+    elif contest.guess_error - errors.best < NEGLIGIBLE:
+        yours = f"You beat ML by {points(lead)}, and match the best."
+    else:
+        yours = f"You beat ML by {points(lead)}."
+    return yours + " This fit beats its own limit, so more data would hurt." * (errors.sampling <= -NEGLIGIBLE)
+
+
+def script(s: WrongModel) -> str:
+    option = "".join(f", {name}={value}" for name, value in s.shape_option.items())
+    prior = f", prior_mean={s.prior_mean}, prior_variance={s.prior_sigma}**2" * (s.method != "ml")
+    return f"""
+        first = es.Gaussian({s.mean1}, {s.var1})
+        second = es.with_moments("{s.shape}", {s.mean2}, {s.var2}{option})
+        truth = es.Classifier([first, second], class_priors=[1 - {s.class_prior}, {s.class_prior}])
+        family = es.MeanFamily(truth, variances=[{s.assumed_var1}, {s.assumed_var2}])
+
+        x = es.draw(second, {s.n}, seed={s.seed})[:, 0]
+        fit = family.fit(x, "{s.method}"{prior})
+
+        sample_error, limit_error, best_error, bayes_error = family.breakdown(fit)
+        best_mean = family.best().mean
+        your_error = family.error_rate({s.guess})
+    """
+
+
+VIEW = View(
+    name="one",
+    title="One feature",
+    hint="Drag μ off the likelihood's peak and beat ML. Then make the assumed σ² the true one, and try again.",
+    defaults=WrongModel(),
+    scene=scene,
+    script=script,
+    presets={
+        "Variance 10⁶": WrongModel(var2=1e6),
+        "The right model": WrongModel(assumed_var2=10),
+        "Both variances 10: wrong, yet harmless": WrongModel(var1=10),
+        "Both variances 10, unequal class priors": WrongModel(var1=10, class_prior=0.3),
+        "A lucky sample beats unlimited data": WrongModel(seed=11),
+        "A lucky prior: play n, and more data hurts": WrongModel(method="map", n=1),
+        "Heavy tails": WrongModel(shape="student_t", assumed_var2=10),
+        "Skewed": WrongModel(shape="skew", var2=4, assumed_var2=4),
+        "Two bumps": WrongModel(shape="two_bumps", var2=4, assumed_var2=4),
+        "Outliers": WrongModel(shape="outliers", assumed_var2=10),
+    },
+)

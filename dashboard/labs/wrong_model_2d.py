@@ -1,0 +1,190 @@
+"""A wrong model of two features: the same four errors, with the best rule found by search."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures import Figure, Handle
+from dashboard.figures.four_errors import NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
+from dashboard.figures.wrong_plane import learning_figure, plane_of_rules, trace_boundary
+from dashboard.labs.wrong_world import SIZES, WrongWorld
+from dashboard.notation import counted, percent
+from dashboard.palette import class_concept
+from dashboard.scene import Scene
+from dashboard.view import Refinement, View
+
+# The search starts from ML's limit and from fits to the first points of this sample. Fixing how many lets it, and
+# the learning curve, stay on show while n moves.
+_START_SIZES = (10, 60)
+_STEPS_PER_BATCH = 5
+_REPEATS_PER_BATCH = 8
+# Enough for every start to take all the steps that it is allowed.
+_BATCHES = 1 + math.ceil((1 + len(_START_SIZES)) * es.family_search.MOST_STEPS / _STEPS_PER_BATCH)
+
+
+class Findings(NamedTuple):
+    """All that is known so far of a world and a covariance form."""
+
+    truth: es.Classifier
+    limit_error: float
+    bayes_error: float
+    limit_boundary: es.Array
+    bayes_boundary: es.Array
+    best_boundary: es.Array = np.empty((0, 2))
+    search: es.FamilySearch | None = None
+    curves: es.ErrorCurves | None = None
+
+
+def batch(settings: WrongWorld, earlier: Sequence[Findings]) -> Findings:
+    if not earlier:
+        truth = settings.truth()
+        limit = es.limiting_classifier(truth, settings.form)
+        errors = es.error_rate(limit, truth), es.error_rate(truth, truth)
+        return Findings(truth, *errors, trace_boundary(limit), trace_boundary(truth))
+    found = earlier[-1]
+    search = found.search or es.search_family(found.truth, settings.form, _starts(settings).values())
+    for _ in range(_STEPS_PER_BATCH):
+        search = search.step()
+    if search is not found.search:
+        found = found._replace(search=search, best_boundary=trace_boundary(search.classifier))
+    recipes: list[es.Recipe] = [(settings.form, "ml")]
+    curves = es.learning_curves(found.truth, SIZES, recipes, settings.seed, len(earlier), _REPEATS_PER_BATCH)
+    return found._replace(curves=curves if found.curves is None else es.pool([found.curves, curves]))
+
+
+def _fit(sample: es.LabelledSample, form: es.Covariance) -> es.Classifier | None:
+    try:
+        return es.train(*sample, form, classes=[0, 1])
+    except es.SingularFitError:
+        return None
+
+
+def _starts(settings: WrongWorld) -> dict[int, es.Classifier]:
+    truth = settings.truth()
+    fits = {n: _fit(es.draw_labelled(truth, n, settings.seed), settings.form) for n in _START_SIZES}
+    return {n: fit for n, fit in fits.items() if fit is not None}
+
+
+def scene(settings: WrongWorld, batches: Sequence[Findings]) -> Scene:
+    found = batches[-1]
+    sample = es.draw_labelled(found.truth, settings.n, settings.seed)
+    fit = _fit(sample, settings.form)
+    sample_error = math.nan if fit is None else es.error_rate(fit, found.truth)
+    best, best_boundary = found.search.error if found.search else found.limit_error, found.best_boundary
+    if fit is not None and sample_error < best:
+        best, best_boundary = sample_error, trace_boundary(fit) if found.search else best_boundary
+    errors = es.ErrorBreakdown(sample_error, found.limit_error, best, found.bayes_error)
+    searching = found.search is None or not found.search.done
+
+    plane = plane_of_rules(found.truth, sample, fit, [found.limit_boundary, best_boundary, found.bayes_boundary])
+    plane.handles += _handles(settings)
+    figure = Figure(
+        "Four rules, with this fit's regions tinted",
+        "Two classes of points in the plane, under the boundaries of the ML fit to them, of ML with unlimited data, "
+        "of the best rule found in the assumed family, and of Bayes.",
+        [plane],
+    )
+    notes = [
+        f"ML on {counted(settings.n, 'point')}" if fit else "the covariance is singular",
+        "the true moments, in your form",
+        "searching…" if searching else "the best that the search found",
+    ]
+    return Scene(
+        main=[figure],
+        side=[
+            error_ladder(errors, searching=searching, height=1.1),
+            learning_figure(found.curves, errors, settings.n, SIZES, searching=searching),
+        ],
+        side_share=0.36,
+        readouts=error_readouts(errors, notes, searching=searching),
+        sentence=_sentence(settings, errors, searching=searching),
+        numbers={name: value for name, value in error_numbers(errors).items() if not math.isnan(value)},
+        sample={"x1": sample.x[:, 0], "x2": sample.x[:, 1], "label": sample.labels + 1},
+    )
+
+
+def _handles(settings: WrongWorld) -> list[Handle]:
+    handles = []
+    for number in (1, 2):
+        concept = class_concept(number - 1).as_truth()
+        handles.append(settings.mean_handle(f"c{number}", f"Class {number}'s mean", concept))
+        handles += settings.axis_handles(f"c{number}", f"Class {number}", concept)
+        if settings.shape == "two_bumps":
+            handles.append(settings.mean_handle(f"bump{number}", f"Class {number}'s second bump", concept))
+    if settings.shape == "outliers":
+        handles.append(settings.mean_handle("outliers", "The outliers", class_concept(1).as_truth()))
+    return handles
+
+
+def _sentence(settings: WrongWorld, errors: es.ErrorBreakdown, *, searching: bool) -> str:
+    floor = f"The learning curve flattens at {percent(errors.limit)}"
+    if math.isnan(errors.sample):
+        return (
+            f"These {settings.n} points leave a class too few for a {settings.form} covariance, so ML has no fit. "
+            f"With unlimited data it would err {percent(errors.limit)}."
+        )
+    if errors.limit - errors.bayes < NEGLIGIBLE:
+        return f"{floor}, within 0.05 points of Bayes. Here data is all that ML needs."
+    floor += f", {points(errors.limit - errors.bayes)} above Bayes, and no amount of data closes that gap."
+    if searching:
+        return f"{floor} Can another rule of this form do better?"
+    if errors.criterion < NEGLIGIBLE:
+        return f"{floor} The search found no rule of this form that does better by 0.05 points."
+    return f"{floor} Choosing a rule of the same form by its errors wins back {points(errors.criterion)}."
+
+
+def script(s: WrongWorld) -> str:
+    has_fit = _fit(es.draw_labelled(s.truth(), s.n, s.seed), s.form) is not None
+    fit = f'sample_error = es.error_rate(es.train(x, labels, "{s.form}", classes=[0, 1]), truth)'
+    return f"""
+        {s.truth_code()}
+        x, labels = es.draw_labelled(truth, {s.n}, seed={s.seed})
+
+        {fit if has_fit else "# These points are too few for ML to fit this form."}
+        limit_error = es.error_rate(es.limiting_classifier(truth, "{s.form}"), truth)
+        bayes_error = es.error_rate(truth, truth)
+
+        samples = [es.draw_labelled(truth, n, seed={s.seed}) for n in {list(_starts(s))}]
+        starts = [es.train(*sample, "{s.form}", classes=[0, 1]) for sample in samples]
+        search = es.search_family(truth, "{s.form}", starts).finish()
+        best_error = {"min(search.error, sample_error)" if has_fit else "search.error"}
+    """
+
+
+def _round_classes(sigma: float, **changes: float | str) -> WrongWorld:
+    return WrongWorld().model_copy(update=dict.fromkeys(["c1_a", "c1_b", "c2_a", "c2_b"], sigma) | changes)
+
+
+# Ripley's synthetic problem, centred and enlarged five times, which changes no error.
+_RIPLEY = _round_classes(
+    round(5 * math.sqrt(0.03), 6),
+    shape="two_bumps",
+    n=250,
+    **{"c1_x": -3.5, "c1_y": -1.0, "bump1_x": 1.5, "bump1_y": -1.0, "c1_angle": 90.0},
+    **{"c2_x": -1.5, "c2_y": 1.0, "bump2_x": 2.0, "bump2_y": 1.0, "c2_angle": 90.0},
+)
+
+VIEW = View(
+    name="two",
+    title="Two features",
+    hint="Play n: the fit settles on ML's limit, not on the best rule. Drag the classes, or try a form that can bend.",
+    defaults=WrongWorld(),
+    scene=scene,
+    script=script,
+    presets={
+        "The right form": WrongWorld(form="full"),
+        "Diagonal, for tilted classes": WrongWorld(form="diagonal"),
+        "Outliers drag the boundary": _round_classes(0.9, shape="outliers", c1_x=-1.5, c2_x=1.5, c1_angle=90.0, n=100),
+        "Ripley's problem, full": _RIPLEY.near(form="full"),
+        "Ripley's problem, shared": _RIPLEY,
+    },
+    refinement=Refinement(
+        batch=batch,
+        count=lambda _: _BATCHES,
+        key=lambda settings: settings.near(n=SIZES[0]),
+        doing="Searching, and repeating the experiment",
+    ),
+)

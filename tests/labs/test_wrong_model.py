@@ -1,0 +1,158 @@
+import math
+import random
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import estimation as es
+from dashboard.labs.wrong_model import VIEW, WrongModel, scene
+
+GAPS = ("sampling_gap", "criterion_gap", "model_gap")
+
+
+def readouts(drawn):
+    return {readout.label: readout.value for readout in drawn.readouts}
+
+
+def texts(figure):
+    return " ".join(text for panel in figure.panels for _, trace in panel.marks for text in trace.get("text", []))
+
+
+def shaded_area(panel):
+    fills = [trace for _, trace in panel.marks if trace.get("fill")]
+    return sum(abs(t["x"] @ np.roll(t["y"], 1) - t["y"] @ np.roll(t["x"], 1)) / 2 for t in fills)
+
+
+def random_settings(count):
+    rng, controls = random.Random(5), WrongModel.controls()
+    for _ in range(count):
+        chosen = rng.sample([name for name in controls if name != "seed"], rng.choice([2, 5, 12]))
+        values = {
+            name: rng.choice(getattr(controls[name], "stops", None) or list(controls[name].options)) for name in chosen
+        }
+        yield WrongModel(seed=rng.randrange(100), **values)
+
+
+def test_the_page_opens_on_the_lectures_case():
+    shown = readouts(scene(VIEW.defaults))
+    assert [shown[label] for label in ("ML with unlimited data", "Best in the family", "Bayes error")] == [
+        "37.3%",
+        "31.5%",
+        "23.9%",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("variance", "expected"),
+    [
+        (10, (0.372860535, 3.05306993, 0.314779280, 0.238682652)),
+        (1e6, (0.404169034, 7.43384636, 0.250592363, 0.00158366552)),
+    ],
+)
+def test_the_errors_and_the_best_mean_match_their_closed_forms(variance, expected):
+    numbers = scene(WrongModel(var2=variance)).numbers
+    found = [numbers[name] for name in ("limit_error", "best_mean", "best_error", "bayes_error")]
+    assert found == pytest.approx(expected, rel=1e-8)
+
+
+@pytest.mark.parametrize("guess", [-6, -0.05, 0.05, 3.05])
+def test_your_error_is_two_true_tails_and_is_the_shaded_area(guess):
+    drawn = scene(WrongModel(guess=guess, var2=7))
+    rightward = (stats.norm.sf(guess / 2) + stats.norm(1, 7**0.5).cdf(guess / 2)) / 2
+    assert drawn.numbers["your_error"] == pytest.approx(rightward if guess > 0 else 1 - rightward)
+    assert shaded_area(drawn.main[0].panels[0]) == pytest.approx(drawn.numbers["your_error"], abs=0.002)
+
+
+def test_the_two_curves_have_different_optima():
+    _, likelihood, error = scene(VIEW.defaults).main[0].panels
+    first, second = (max((trace for _, trace in p.marks), key=lambda t: len(t["x"])) for p in (likelihood, error))
+    assert first["x"][first["y"].argmax()] == pytest.approx(1, abs=0.25)
+    assert second["x"][np.nanargmin(second["y"])] == pytest.approx(3.05307, abs=1e-5)
+
+
+def test_at_variance_a_million_each_class_is_drawn_at_its_own_scale():
+    drawn = scene(WrongModel(var2=1e6))
+    near, wide = drawn.main[0].panels[0], drawn.side[1].panels[0]
+    assert near.x.low < -3.72
+    assert near.x.high > 7.44
+    assert near.x.span < 30
+    # Standardised to a unit peak, half of a Gaussian has this area, and the threshold gives away that half.
+    class_2_errors = [trace for _, trace in wide.marks if trace.get("fill")][1]
+    assert abs(np.trapezoid(class_2_errors["y"], class_2_errors["x"])) == pytest.approx(
+        math.sqrt(math.pi / 2), rel=0.01
+    )
+    assert "σ = 1,000" in texts(drawn.side[1])
+
+
+def test_a_lucky_sample_has_a_negative_sampling_difference_and_shows_it():
+    drawn = scene(VIEW.presets["A lucky sample beats unlimited data"])
+    assert drawn.numbers["sampling_gap"] < -0.03
+    assert re.search("sampling −[34]", texts(drawn.side[0]))
+    assert "more data would hurt" in drawn.sentence
+
+
+@pytest.mark.parametrize("method", ["ml", "map", "bayes"])
+def test_no_prior_rescues_the_model(method):
+    numbers = scene(WrongModel(method=method, prior_mean=3, prior_sigma=0.5, n=10_000)).numbers
+    assert numbers["fitted_mean"] == pytest.approx(1, abs=3 * math.sqrt(10 / 10_000))
+    assert abs(numbers["sampling_gap"]) < 0.006
+
+
+def test_the_right_model_leaves_only_sampling():
+    numbers = scene(VIEW.presets["The right model"]).numbers
+    assert [numbers["criterion_gap"], numbers["model_gap"]] == pytest.approx([0, 0], abs=1e-12)
+    assert numbers["sampling_gap"] > 0
+
+
+def test_equal_wrong_variances_are_harmless_only_at_equal_class_priors():
+    numbers = scene(WrongModel(var1=10)).numbers
+    assert [numbers["limit_error"], numbers["bayes_error"]] == pytest.approx([0.437183531] * 2)
+    assert scene(WrongModel(var1=10, class_prior=0.3)).numbers["criterion_gap"] > 0.05
+
+
+def test_a_best_that_is_only_approached_is_not_named_as_a_value():
+    drawn = scene(WrongModel(var1=10, var2=0.1, mean2=0.1))
+    assert "just above 0" in drawn.readouts[3].note
+    assert drawn.numbers["best_error"] == pytest.approx((0.5 + stats.norm(0.1, 0.1**0.5).cdf(0)) / 2)
+
+
+def test_hiding_the_truth_leaves_only_your_error_and_the_fits():
+    hidden = scene(VIEW.defaults).without_truth()
+    assert list(readouts(hidden).values())[2:] == ["?"] * 3
+    assert not re.search(r"3\.05|31\.5|23\.9|1\.00|3\.16|Bayes", " ".join(map(texts, hidden.figures)))
+
+
+def test_the_sentence_and_the_order_of_the_errors_hold_for_any_settings():
+    seen = set()
+    for settings in random_settings(250):
+        drawn = scene(settings)
+        n, lead = drawn.numbers, drawn.numbers["limit_error"] - drawn.numbers["your_error"]
+        assert n["bayes_error"] - 1e-9 <= n["best_error"] <= min(n["limit_error"], n["your_error"]) + 1e-9, settings
+        assert sum(n[gap] for gap in GAPS) == pytest.approx(n["sample_error"] - n["bayes_error"])
+        claims = {
+            "The model is right": abs(n["limit_error"] - n["bayes_error"]) < 1e-9,
+            "harmless": n["limit_error"] - n["bayes_error"] < 5e-4,
+            "of the family's best": n["criterion_gap"] < 5e-4 <= n["limit_error"] - n["bayes_error"],
+            "Even with unlimited data": n["criterion_gap"] >= 5e-4,
+            "level with": abs(lead) < 5e-4,
+            "worse than": lead < 0,
+            "You beat ML": lead > 0,
+            "match the best": n["your_error"] - n["best_error"] < 5e-4,
+            "would hurt": n["sample_error"] < n["limit_error"],
+        }
+        made = {claim for claim in claims if claim in drawn.sentence}
+        assert all(claims[claim] for claim in made), settings
+        assert len(drawn.sentence) <= 230
+        seen |= made
+    assert len(seen) >= 8
+
+
+@pytest.mark.parametrize("shape", ["student_t", "skew", "two_bumps", "outliers"])
+def test_every_shape_has_the_error_that_simulation_finds(shape):
+    count, rng = 200_000, np.random.default_rng(2)
+    settings = WrongModel(shape=shape, guess=2)
+    second = es.with_moments(shape, 1, 10, **settings.shape_option).sample(count, rng)
+    simulated = (stats.norm.sf(1) + (second < 1).mean()) / 2
+    assert scene(settings).numbers["your_error"] == pytest.approx(simulated, abs=4 * 0.25 / math.sqrt(count))
