@@ -13,7 +13,7 @@ from dashboard.notation import spelled
 from dashboard.palette import DATA, TRUTH
 from dashboard.points import FARTHEST, MOST_POINTS, Edits, Points
 from dashboard.settings import Settings
-from estimation import Gaussian, draw
+from estimation import Density, Gaussian, draw
 
 # Blackboard numbers can lie far from the sliders' own range, so typed and dragged values may follow them there.
 ANYWHERE = (-FARTHEST, FARTHEST)
@@ -87,6 +87,14 @@ class SampleSettings(Settings):
         return Gaussian(self.mu, self.sigma**2)
 
     @property
+    def source(self) -> Density:
+        """What the points are drawn from. A view whose world is not Gaussian overrides this and `source_code`."""
+        return self.truth
+
+    def source_code(self) -> str:
+        return f"es.Gaussian({self.mu}, {self.sigma}**2)"
+
+    @property
     def is_drawn(self) -> bool:
         """Whether the truth has a bearing on the sample. It has none once the user has placed every point."""
         last = self._slots(max(self.n, 1))[-1]
@@ -101,9 +109,9 @@ class SampleSettings(Settings):
         """The first n points (this view's own n by default), as an (n,) array."""
         n = self.n if n is None else n
         if not self.points:
-            return draw(self.truth, n, self.seed)[:, 0]
+            return draw(self.source, n, self.seed)[:, 0]
         slots = self._slots(n)
-        x = draw(self.truth, max(self.points[-1][0], int(slots.max(initial=0))) + 1, self.seed)[:, 0].copy()
+        x = draw(self.source, max(self.points[-1][0], int(slots.max(initial=0))) + 1, self.seed)[:, 0].copy()
         for slot, point in self.points:
             if point is not None:
                 x[slot] = point
@@ -111,7 +119,7 @@ class SampleSettings(Settings):
 
     def sample_code(self) -> str:
         """Python that sets `x` to this sample."""
-        drawn = f"es.draw(es.Gaussian({self.mu}, {self.sigma}**2), {{}}, seed={self.seed})[:, 0]"
+        drawn = f"es.draw({self.source_code()}, {{}}, seed={self.seed})[:, 0]"
         if not self.points:
             return "x = " + drawn.format(self.n)
         if self.n <= MOST_POINTS:

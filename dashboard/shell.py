@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from dashboard.catalogue import labs_in
+from dashboard.departures import watch_for_departure
 from dashboard.lab import Lab
+from dashboard.process import prepare_process
 
 NAME = "Estimation Lab"
 
@@ -18,7 +19,8 @@ def open_page(page_file: str) -> Mapping[str, Lab]:
     page = Path(page_file).resolve()
     is_home = page.parent.name != "pages"
     labs = labs_in(page.parent / "pages" if is_home else page.parent)
-    _use_one_blas_thread()
+    prepare_process()
+    watch_for_departure()
     st.set_page_config(page_title=NAME if is_home else f"{labs[page.stem].title} · {NAME}", page_icon=_icon())
     st.html(_styles())
     with st.container(horizontal=True, key="menu", gap=None):
@@ -39,9 +41,3 @@ def _styles() -> str:
 def _icon() -> str:
     # Streamlit fetches emoji and Material icons from other hosts, and inlines SVG.
     return Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
-
-
-@cache
-def _use_one_blas_thread() -> None:
-    """On matrices this small, BLAS's extra threads only spin, on cores that other visitors need."""
-    threadpool_limits(1)

@@ -1,7 +1,7 @@
 """Typed helpers that build Plotly figures as plain dicts.
 
-Everything drawn is a scatter trace. While only traces change, Plotly can redraw them without laying out the axes
-again, which is several times faster.
+Everything drawn is a scatter trace, in the few styles that `Panel` offers. The browser paints those on a canvas over
+Plotly's axes, which is several times faster than having Plotly redraw them.
 """
 
 from dashboard.figures.axis import Axis

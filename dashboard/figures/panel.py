@@ -30,8 +30,8 @@ class Handle:
 class Panel:
     """Marks are drawn in the order they are added. One with a `name` is listed in the figure's legend.
 
-    A NaN coordinate breaks a line. Keep the marks and their names the same from frame to frame where you can: only
-    then is a picture redrawn the fast way.
+    A NaN coordinate breaks a line. Keep the axes and the legend's entries the same from frame to frame where you
+    can: a change to either makes Plotly lay the figure out again.
     """
 
     x: Axis

@@ -59,7 +59,8 @@ function slider(name, id, control, user) {
     input: () => user.slide(name, range.valueAsNumber),
   });
   const play = control.play && button("Play", () => user.play(name));
-  const stepper = (label, sign, by) => button(sign, () => user.nudge(name, by), { "aria-label": `${label}: ${control.label}` });
+  const stepper = (label, sign, by) =>
+    button(sign, () => user.nudge(name, by), { "aria-label": `${label}: ${control.label}` });
   const player = play && element("div.player", {}, stepper("Step back", "−1", -1), play, stepper("Step on", "+1", 1));
   return {
     nodes: [element("label", { for: id }, control.label), box.node, range, player],
@@ -76,7 +77,10 @@ function slider(name, id, control, user) {
 
 function seed(name, id, control, user) {
   const box = typedBox("input.box", name, { id, type: "text", inputmode: "numeric" }, user);
-  return { nodes: [button("New sample", user.resample), element("label", { for: id }, control.label), box.node], show: box.show };
+  return {
+    nodes: [button("New sample", user.resample), element("label", { for: id }, control.label), box.node],
+    show: box.show,
+  };
 }
 
 function points(name, id, control, user) {
@@ -150,11 +154,18 @@ export class Controls {
     const [locked, hidden] = [link.lock, link.hide].map((names) => names?.split(",") ?? []);
     for (const { name, control, node, show } of this.#rows) {
       const applies = !control.when || control.when[1].includes(link[control.when[0]]);
-      node.toggleAttribute("hidden", !applies || hidden.includes(name) || Boolean(link.hide_truth && control.tellsTruth));
+      node.toggleAttribute(
+        "hidden",
+        !applies || hidden.includes(name) || Boolean(link.hide_truth && control.tellsTruth),
+      );
       node.toggleAttribute("disabled", locked.includes(name));
       show(link[name], state);
     }
-    for (const { rows, node } of this.#sections) node.toggleAttribute("hidden", rows.every((row) => row.node.hidden));
+    for (const { rows, node } of this.#sections)
+      node.toggleAttribute(
+        "hidden",
+        rows.every((row) => row.node.hidden),
+      );
   }
 }
 
@@ -166,5 +177,10 @@ function presets(form, user) {
   };
   const prompt = element("option", { disabled: true, selected: true }, "Try a preset…");
   const select = element("select.box", { "aria-label": "Presets", change }, prompt, ...options);
-  return element("div.presets", {}, options.length > 0 && select, button("Reset", () => user.preset("")));
+  return element(
+    "div.presets",
+    {},
+    options.length > 0 && select,
+    button("Reset", () => user.preset("")),
+  );
 }

@@ -32,6 +32,12 @@ export function copyable(label, rows) {
       status.textContent = document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C or ⌘C to copy.";
     }
   };
-  const head = element("div.row", {}, element("h3", {}, label), status, button("Copy", copy, { "aria-description": label }));
+  const head = element(
+    "div.row",
+    {},
+    element("h3", {}, label),
+    status,
+    button("Copy", copy, { "aria-description": label }),
+  );
   return { box, status, copy, node: element("div.copyable", {}, head, box) };
 }

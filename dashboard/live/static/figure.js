@@ -9,12 +9,21 @@ export class Figure {
     this.title = element("span");
     this.unzoom = button("Reset zoom", () => this.plot.resetZoom(), { hidden: true });
     this.caption = element("figcaption", {}, this.title, this.unzoom);
-    this.plot = new Plot(element("div.plot", { role: "img" }), () => {
-      this.unzoom.hidden = !this.plot.zoomed;
-      this.handles?.place();
-    });
+    this.plot = new Plot(
+      element("div.plot", { role: "img" }),
+      element("canvas.marks", { "aria-hidden": "true" }),
+      () => {
+        this.unzoom.hidden = !this.plot.zoomed;
+        this.handles?.place();
+      },
+    );
     this.handles = user && new Handles(this.plot, user);
-    this.node = element("figure.figure", {}, this.caption, element("div.canvas", {}, this.plot.node, this.handles?.node));
+    this.node = element(
+      "figure.figure",
+      {},
+      this.caption,
+      element("div.canvas", {}, this.plot.node, this.plot.canvas, this.handles?.node),
+    );
   }
 
   show(figure, theme) {
@@ -27,7 +36,11 @@ export class Figure {
   downloadButtons() {
     return ["svg", "png"].map((format) => {
       const save = async () => {
-        const name = this.plot.figure.title.toLowerCase().match(/[\p{L}\d]+/gu)?.join("-") ?? "figure";
+        const name =
+          this.plot.figure.title
+            .toLowerCase()
+            .match(/[\p{L}\d]+/gu)
+            ?.join("-") ?? "figure";
         download(`${name}.${format}`, await this.plot.image(format));
       };
       return button(format.toUpperCase(), save, { "aria-description": `Download: ${this.title.textContent}` });

@@ -11,9 +11,18 @@ export class Guide {
     this.text = element("span");
     this.backward = button("Back", () => this.back());
     this.forward = button("", () => this.next(), { "data-primary": true });
-    const close = button("✕", () => user.edit({ step: "0", answer: "0", hide_truth: "0" }), { "aria-label": "Close the guide" });
+    const close = button("✕", () => user.edit({ step: "0", answer: "0", hide_truth: "0" }), {
+      "aria-label": "Close the guide",
+    });
     const words = element("p", { "aria-live": "polite" }, this.count, " ", this.text);
-    this.node = element("section.guide", { "aria-label": "Guided steps", hidden: true }, words, this.backward, this.forward, close);
+    this.node = element(
+      "section.guide",
+      { "aria-label": "Guided steps", hidden: true },
+      words,
+      this.backward,
+      this.forward,
+      close,
+    );
   }
 
   /** Steps count in halves here: 1 is the first question, 1.5 its answer. */

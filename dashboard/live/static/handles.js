@@ -34,7 +34,11 @@ export class Handles {
       const look = [label, colour, moves, removable, tabIndex].join();
       if (part.look !== look) {
         node.style.setProperty("--colour", colour);
-        Object.assign(node, { tabIndex, ariaLabel: label, title: removable ? "Drag, or double-click to remove" : label });
+        Object.assign(node, {
+          tabIndex,
+          ariaLabel: label,
+          title: removable ? "Drag, or double-click to remove" : label,
+        });
         Object.assign(node.dataset, { moves, removable, handle: name });
       }
       if (part.x !== x || part.y !== y || part.look !== look) {

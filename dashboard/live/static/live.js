@@ -33,7 +33,7 @@ class Chart {
   #opened = false;
 
   constructor(parent) {
-    this.node = element("div.live", { "data-state": "waiting" });
+    this.node = element("div.live", { "data-state": "opening" });
     this.address = new AddressBar();
     this.user = gestures(this);
     const send = (request) => this.host.setStateValue("request", request);
@@ -73,11 +73,13 @@ class Chart {
     if (request) this.experiment.receive(request, summary, frames);
     else if (!this.#opened) this.#open(summary, frames);
     // Streamlit also calls when the theme changes.
-    else if (this.experiment.shown && this.#currentTheme().name !== this.theme.name) this.#draw(this.experiment.shown.frame, true);
+    else if (this.experiment.shown && this.#currentTheme().name !== this.theme.name)
+      this.#draw(this.experiment.shown.frame, true);
   }
 
   close() {
     this.#closed.abort();
+    document.body.removeAttribute("data-present");
     this.player.stop();
     this.experiment.close();
     this.stage.clear();
@@ -98,12 +100,12 @@ class Chart {
     const shares = Object.values(summary.form?.controls ?? {}).some((control) => control.shared);
     const carried = (isBare && shares && recall("sample")) || {};
     const isWanted = summary.opened && textOf(summary.opened) === textOf({ ...link, ...carried });
-    if (isWanted) this.experiment.receive({ link: {} }, summary, frames);
-    else this.channel.ask({ link: {}, action: { kind: "open", link, carried } });
     // An experiment that came from the address bar, and is unchanged, leaves the address as it is.
     this.#saved = isWanted ? textOf(summary.link) : null;
-    if (isWanted && !isBare) this.#remember(summary.link);
     this.address.seed = summary.link?.seed;
+    if (isWanted) this.experiment.receive({ link: {} }, summary, frames);
+    else this.channel.ask({ link: {}, action: { kind: "open", link, carried } });
+    if (isWanted && !isBare) this.#remember(summary.link);
   }
 
   #build(form) {
@@ -122,7 +124,7 @@ class Chart {
   #draw(frame, restyle = false) {
     const present = Boolean(this.experiment.link.present);
     if (restyle || !this.theme || present !== this.node.hasAttribute("data-present")) {
-      this.node.toggleAttribute("data-present", present);
+      for (const node of [this.node, document.body]) node.toggleAttribute("data-present", present);
       this.theme = this.#currentTheme();
       this.#fit();
     }
@@ -142,7 +144,8 @@ class Chart {
     this.controls.show(link, { ...state, applying: this.experiment.applying });
     this.toolbar.show(link);
     this.guide.show();
-    this.node.dataset.state = !settled ? "waiting" : shown.frame.progress ? "refining" : "settled";
+    const progress = settled ? (shown.frame.progress ? "refining" : "settled") : "waiting";
+    if (this.node.dataset.state !== progress) this.node.dataset.state = progress;
     if (!settled || holding || playing) return;
     if (this.#axesHeld) this.stage.hold(false);
     this.#axesHeld = false;

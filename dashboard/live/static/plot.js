@@ -1,23 +1,25 @@
-// One Plotly chart: fast redraws, axes that hold still, and the user's zoom.
+// One chart: Plotly's axes and legend under a canvas of marks, with axes that hold still and the user's zoom.
+
+import { paintTrace } from "./marks.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showAxisDragHandles: false, showTips: false };
-const TRACES_ONLY = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 // Curves have enough points to stay smooth this close up.
 const CLOSEST_ZOOM = 8;
-const ALL_BUT_LABELS = { visible: false, fixedrange: true };
+const NO_AXIS = { visible: false, fixedrange: true };
 
 export class Plot {
   #zoom = {};
   #held = null;
   #ranges = {};
   #arrangement = "";
-  #traces = [];
+  #painted = null;
   #size = null;
   #observer;
 
   /** `moved` is called whenever places on the chart may have moved on the screen. */
-  constructor(node, moved) {
+  constructor(node, canvas, moved) {
     this.node = node;
+    this.canvas = canvas;
     this.moved = moved;
     this.#observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
@@ -56,7 +58,7 @@ export class Plot {
   destroy() {
     this.#observer.disconnect();
     this.figure = null;
-    // Plotly's animation loop still reads the chart on its next turn.
+    // A redraw that has just begun still reads the chart in its last, asynchronous steps.
     setTimeout(() => Plotly.purge(this.node), 500);
   }
 
@@ -69,25 +71,48 @@ export class Plot {
     layout.paper_bgcolor = this.theme.colour("var(--paper)");
     margin.t += layout.showlegend ? 70 : 36;
     const size = { width: Math.max(720, layout.width), height: Math.max(420, layout.height + 40) };
-    return Plotly.toImage({ data: this.#data(), layout }, { format, ...size, scale: format === "png" ? 2 : 1 });
+    const data = this.#data().map((trace) => ({ ...trace, x: Array.from(trace.x), y: Array.from(trace.y) }));
+    return Plotly.toImage({ data, layout }, { format, ...size, scale: format === "png" ? 2 : 1 });
   }
 
   #redraw() {
     if (!this.figure || !this.#size?.width || !this.#size.height) return;
     const layout = this.#layout();
     const data = this.#data();
-    const arrangement = JSON.stringify([{ ...layout, template: this.theme.name }, data.map(outline)]);
+    const standIns = standInsFor(data, layout);
+    const arrangement = JSON.stringify([{ ...layout, template: this.theme.name }, standIns]);
     if (arrangement !== this.#arrangement) {
       const isNew = !this.node._fullLayout;
       this.#arrangement = arrangement;
-      const drawn = Plotly.react(this.node, data, layout, { ...CONFIG, staticPlot: Boolean(this.figure.thumbnail) });
-      if (isNew) this.node.on("plotly_relayout", (change) => this.#keepZoom(change));
-      drawn.then(this.moved);
-    } else if (!same(this.figure.data, this.#traces)) {
-      // Plotly.react lays the axes out again for any new data. A redraw that a later one overtakes is rejected.
-      Plotly.animate(this.node, { data }, TRACES_ONLY).catch(() => {});
+      this.#painted = null;
+      Plotly.react(this.node, standIns, layout, { ...CONFIG, staticPlot: Boolean(this.figure.thumbnail) });
+      if (isNew) {
+        this.node.on("plotly_relayout", (change) => this.#keepZoom(change));
+        // Making room for the legend moves the axes a moment later.
+        this.node.on("plotly_afterplot", () => this.figure && this.#paint(this.#data()));
+      }
     }
-    this.#traces = this.figure.data;
+    if (same(data, this.#painted)) this.moved();
+    else this.#paint(data);
+  }
+
+  #paint(data) {
+    const { canvas } = this;
+    const [width, height] = [this.#size.width, this.#size.height].map((length) =>
+      Math.round(length * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      canvas.style.width = `${this.#size.width}px`;
+    }
+    const pen = canvas.getContext("2d");
+    pen.reset();
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    for (const trace of data) {
+      const axes = this.axes(Number(trace.yaxis.slice(1) || 1) - 1);
+      if (axes) paintTrace(pen, trace, axes, this.theme);
+    }
+    this.#painted = data;
     this.moved();
   }
 
@@ -99,7 +124,7 @@ export class Plot {
     for (const name of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
       ranges[name] = this.#zoom[name] ?? this.#held?.[name] ?? layout[name].range;
       layout[name].range = [...ranges[name]];
-      if (this.figure.thumbnail) Object.assign(layout[name], ALL_BUT_LABELS);
+      if (this.figure.thumbnail) Object.assign(layout[name], NO_AXIS);
     }
     if (this.figure.thumbnail) Object.assign(layout, { showlegend: false, margin: { l: 2, r: 2, t: 2, b: 2 } });
     this.#ranges = ranges;
@@ -137,11 +162,18 @@ export class Plot {
   }
 }
 
-/** What must match for one trace to replace another without a new layout or legend. */
-function outline(trace) {
-  const keys = [trace, trace.line, trace.marker].map((part) => Object.keys(part ?? {}).join());
-  const inLegend = trace.showlegend && [trace.name, trace.line, trace.fillcolor, trace.marker?.color];
-  return [keys, trace.mode, trace.yaxis, trace.x.length > 0, inLegend];
+/** Traces with no points, which are all that Plotly needs to draw each panel's axes and the legend. */
+function standInsFor(data, layout) {
+  const empty = { x: [null], y: [null] };
+  const panels = Object.keys(layout).filter((name) => name.startsWith("yaxis"));
+  const scalar = (value, otherwise) => (typeof value === "object" ? otherwise : value);
+  const named = data
+    .filter((trace) => trace.showlegend)
+    .map(({ marker, ...trace }) => {
+      const plain = marker && { ...marker, size: scalar(marker.size, 0), opacity: scalar(marker.opacity, 1) };
+      return { ...trace, ...empty, marker: plain };
+    });
+  return [...panels.map((name) => ({ ...empty, yaxis: name.replace("axis", ""), showlegend: false })), ...named];
 }
 
 function same(one, other) {

@@ -14,13 +14,16 @@ export function openShare(parent, { link, form }, user) {
   const tooLong = element("p", { hidden: true }, "This link is too long for a QR code. Remove some points.");
   const access = Object.entries(form.controls).map(([name, { label }]) => {
     const now = ["hide", "lock"].find((kind) => link[kind]?.split(",").includes(name));
-    const options = Object.entries(ACCESS).map(([value, text]) => element("option", { value, selected: value === now }, text));
+    const options = Object.entries(ACCESS).map(([value, text]) =>
+      element("option", { value, selected: value === now }, text),
+    );
     const select = element("select.box", { name, change: () => refresh() }, ...options);
     return { name, select, node: element("label.row", {}, element("span", {}, label), select) };
   });
 
   async function refresh() {
-    const named = (kind) => access.flatMap(({ name, select }) => (select.value === kind ? name : [])).join() || undefined;
+    const named = (kind) =>
+      access.flatMap(({ name, select }) => (select.value === kind ? name : [])).join() || undefined;
     const url = publicAddress({ ...link, lock: named("lock"), hide: named("hide") });
     const source = `${url}&embed=true`.replaceAll("&", "&amp;");
     address.box.value = url;
@@ -34,10 +37,23 @@ export function openShare(parent, { link, form }, user) {
 
   const warning =
     LOOPBACK.test(location.hostname) &&
-    element("p.warning", {}, "This address works only on this computer, so others can't open it. To serve a class, follow the hosting guide, docs/hosting.md.");
-  const locks = element("details", {}, element("summary", {}, "Lock or hide controls"), ...access.map(({ node }) => node));
+    element(
+      "p.warning",
+      {},
+      "This address works only on this computer, so others can't open it. To serve a class, follow the hosting guide, docs/hosting.md.",
+    );
+  const locks = element(
+    "details",
+    {},
+    element("summary", {}, "Lock or hide controls"),
+    ...access.map(({ node }) => node),
+  );
   const words = element("div", {}, warning, address.node, snippet.node, locks);
-  openDialog(parent, "Share this experiment", element("div.share", {}, words, element("div", {}, code, tooLong))).dataset.wide = true;
+  openDialog(
+    parent,
+    "Share this experiment",
+    element("div.share", {}, words, element("div", {}, code, tooLong)),
+  ).dataset.wide = true;
   refresh();
   address.copy();
 }

@@ -11,7 +11,8 @@ class Table {
     if (content === this.content) return;
     this.content = content;
     const { title, header, rows, colour } = table;
-    const cell = (text, column) => (header.length && !column ? element("th", { scope: "row" }, text) : element("td", {}, text));
+    const cell = (text, column) =>
+      header.length && !column ? element("th", { scope: "row" }, text) : element("td", {}, text);
     const heading = (text) => element(text ? "th" : "td", { scope: text ? "col" : null }, text);
     this.node.dataset.matrix = !header.length;
     this.node.style.setProperty("--colour", colour);

@@ -8,6 +8,7 @@ export class Theme {
   constructor(node, scale = 1) {
     this.node = node;
     this.scale = scale;
+    this.labelSize = 14 * scale;
     this.font = getComputedStyle(node).fontFamily;
     this.name = `${getComputedStyle(node).colorScheme} ${scale}`;
   }
@@ -50,7 +51,7 @@ export class Theme {
       title: { standoff: 6, font: { size } },
     };
     return {
-      data: { scatter: [{ hoverinfo: "skip", textfont: { size: size + 1 } }] },
+      data: { scatter: [{ hoverinfo: "skip", textfont: { size: this.labelSize, weight: 600 } }] },
       layout: {
         font: { family: this.font, size, color: this.colour("var(--muted)") },
         paper_bgcolor: "rgba(0,0,0,0)",

@@ -6,7 +6,8 @@ import { openShare } from "./share.js";
 
 function openDownloads(parent, experiment, stage, user) {
   const row = (label, ...buttons) => element("div.row", {}, element("span", {}, label), ...buttons);
-  const saveSample = async () => download("sample.csv", `data:text/csv,${encodeURIComponent(await user.export("csv"))}`);
+  const saveSample = async () =>
+    download("sample.csv", `data:text/csv,${encodeURIComponent(await user.export("csv"))}`);
   const script = copyable("A script that repeats this experiment", 16);
   const showScript = async () => {
     script.box.value = await user.export("python");
@@ -14,7 +15,10 @@ function openDownloads(parent, experiment, stage, user) {
     script.box.focus();
     script.box.setSelectionRange(0, 0);
   };
-  const scriptRow = row("The same sample and numbers, from the estimation package", button("Show the Python", showScript));
+  const scriptRow = row(
+    "The same sample and numbers, from the estimation package",
+    button("Show the Python", showScript),
+  );
   openDialog(
     parent,
     "Take it away",
@@ -53,7 +57,8 @@ export class Toolbar {
   build(form) {
     const hadFocus = this.views.contains(document.activeElement);
     const isOpen = (name) => name === this.experiment.link.view;
-    const tab = ([name, title]) => button(title, () => isOpen(name) || this.user.view(name), { "aria-pressed": String(isOpen(name)) });
+    const tab = ([name, title]) =>
+      button(title, () => isOpen(name) || this.user.view(name), { "aria-pressed": String(isOpen(name)) });
     this.views.replaceChildren(...(form.views.length > 1 ? form.views.map(tab) : []));
     if (hadFocus) this.views.querySelector("[aria-pressed=true]").focus();
   }

@@ -1,0 +1,31 @@
+"""Sets up the process for a class, however it was started."""
+
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+
+from threadpoolctl import threadpool_limits
+
+# The most that macOS allows.
+_OPEN_FILES = 10_240
+
+
+@cache
+def prepare_process() -> None:
+    # On matrices this small, BLAS's extra threads only spin, on cores that other visitors need.
+    threadpool_limits(1)
+    # Arrow's own allocator never gives back what a finished thread freed, and every rerun is a new thread.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    _allow_more_open_files()
+
+
+def _allow_more_open_files() -> None:
+    """Each visitor takes four, and up to six more while the page loads. The usual limit is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard) if hard > 0 else _OPEN_FILES, hard))
