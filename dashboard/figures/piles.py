@@ -1,0 +1,44 @@
+"""Estimates piling up as an experiment is repeated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures.axis import Axis
+from dashboard.figures.panel import Panel
+from dashboard.figures.shapes import histogram
+from dashboard.palette import Concept
+
+# Until there are this many estimates each is a brick of one size, so the pile grows up to its curve.
+_FULL_PILE = 100
+ABOVE_PILES = 1.13
+
+
+@dataclass(frozen=True)
+class Piles:
+    """Histograms on the same even bins. Heights are shares of the tallest, so the vertical axis never moves."""
+
+    edges: es.Array
+    heights: es.Array
+    tallest: float
+
+    @classmethod
+    def of(cls, estimates: es.Array, edges: es.Array, sharpest: es.Density) -> "Piles":
+        """One pile for each row of `estimates`, leaving room for the `sharpest` density that they may approach."""
+        width, bins = edges[1] - edges[0], len(edges) - 1
+        places = np.floor((estimates - edges[0]) / width).clip(-1, bins).astype(np.intp) + 1
+        counts = np.array([np.bincount(row, minlength=bins + 2)[1:-1] for row in places])
+        heights = counts / (max(estimates.shape[1], _FULL_PILE) * width)
+        return cls(edges, heights, float(max(heights.max(), np.diff(sharpest.cdf(edges)).max() / width)))
+
+    def panel(self, row: int, axis: Axis, title: str, concept: Concept, exact: es.Density | None) -> Panel:
+        """One pile, under its `exact` density if that is known."""
+        panel = Panel(axis, Axis(title, -0.09, 1.3, ticks=False))
+        histogram(panel, self.edges, self.heights[row] / self.tallest, concept, opacity=0.35)
+        if exact:
+            # Crowded towards the first edge, where a chi-square rises steeply or has no top.
+            grid = self.edges[0] + np.ptp(self.edges) * np.linspace(0.005, 1, 91) ** (2 if self.edges[0] == 0 else 1)
+            heights = np.minimum(exact.pdf(grid) / self.tallest, 2)
+            panel.curve(grid, heights, Concept(concept.hue, width=2, tells_truth=True))
+        return panel

@@ -1,0 +1,113 @@
+"""The score of a candidate covariance, which vanishes at Σ̂."""
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.matrices import cov_ellipses, matrix_rows, vector_arrows
+from dashboard.figures.shapes import cloud, ellipse
+from dashboard.labs.ellipse_fit.sample import NONE, Sample, close_panel
+from dashboard.labs.ellipse_fit.settings import EllipseFit
+from dashboard.notation import fixed, significant
+from dashboard.palette import DATA, GUESS, ML
+from dashboard.plane import MASS
+from dashboard.scene import Readout, Scene, Table
+
+_ARROWS = 16
+_LONGEST_ARROW = 1.6
+# Under this, every entry of the score shows as 0.00.
+_VANISHED = 0.005
+
+
+def scene(settings: EllipseFit, sample: Sample) -> Scene:
+    guess, summary = settings.gaussian("guess"), sample.summary
+    score = guess.score(summary).cov
+    numbers = sample.numbers | {
+        "score_11": float(score[0, 0]),
+        "score_12": float(score[0, 1]),
+        "score_22": float(score[1, 1]),
+        "largest_score": float(np.abs(score).max()),
+        "log_likelihood": guess.log_likelihood(summary),
+    }
+    decimals = 2 if numbers["largest_score"] < 100 else 0
+    best = fixed(numbers["best_log_likelihood"]) if sample.fitted else NONE
+    return Scene(
+        main=[_plane(settings, sample, guess, score)],
+        side=[
+            Table("Your Σ", matrix_rows(guess.cov), concept=GUESS),
+            Table("Σ̂, divisor n", matrix_rows(summary.ml_cov), concept=ML),
+            Table("Score ∂l/∂Σ", matrix_rows(score, decimals), concept=GUESS),
+            _slices(settings, sample, guess, numbers),
+        ],
+        side_share=0.42,
+        readouts=[
+            Readout("l at your Σ", fixed(numbers["log_likelihood"]), GUESS, note="with μ at the centroid"),
+            Readout("l at Σ̂", best, ML, note="the maximum" if sample.fitted else "l has no maximum"),
+            Readout("Largest entry of the score", fixed(numbers["largest_score"], decimals), GUESS, note="in size"),
+        ],
+        sentence=sample.why_no_fit() or _sentence(settings, sample, numbers),
+        numbers=numbers,
+        sample=sample.columns,
+    )
+
+
+def _plane(settings: EllipseFit, sample: Sample, guess: es.Gaussian, score: es.Array) -> Figure:
+    panel = close_panel()
+    cloud(panel, sample.x, DATA)
+    cov_ellipses(panel, guess.mean, sample.summary.ml_cov, MASS, ML, name="Σ̂")
+    ellipse(panel, guess, GUESS, MASS, name="your Σ")
+    # How the outline moves when Σ takes a step Σ (∂l/∂Σ) Σ, which is uphill and doesn't depend on the units.
+    rim = guess.ellipse(MASS, _ARROWS + 1)[:-1]
+    pushes = (rim - guess.mean) @ score @ guess.cov / settings.n
+    longest = float(np.hypot(*pushes.T).max())
+    pushes *= (longest > 0.01) / (1 + longest / _LONGEST_ARROW)
+    vector_arrows(panel, rim, rim + pushes, DATA, name="the score's push")
+    panel.points(guess.mean[0], guess.mean[1], ML, size=11)
+    panel.handles += settings.axis_handles("guess", "Your Σ", GUESS)
+    return Figure(
+        f"The score pushes your {MASS:.0%} ellipse towards Σ̂",
+        "The candidate's ellipse and the ML ellipse around the centroid. Arrows on the candidate show the change of "
+        "shape that raises the likelihood.",
+        [panel],
+    )
+
+
+def _slices(settings: EllipseFit, sample: Sample, guess: es.Gaussian, numbers: dict[str, float]) -> Figure:
+    """l against each of the candidate's σ. Along its own axes the Gaussian is two independent ones, so their l add."""
+    n, here = settings.n, numbers["log_likelihood"]
+    top = numbers.get("best_log_likelihood", here + n)
+    axis = Axis(
+        "σ along that axis", 0.08, 6, log=True, ticks={0.1: "0.1", 0.2: "0.2", 0.5: "0.5", 1: "1", 2: "2", 5: "5"}
+    )
+    grid = axis.grid(61)
+    panels = []
+    for part, ordinal, along in zip("ab", ("first", "second"), settings.offsets_along_axes(sample.x).T, strict=True):
+        sigma = getattr(settings, f"guess_{part}")
+        own = es.log_likelihood(along, 0, np.append(grid, sigma) ** 2)
+        panel = Panel(axis, Axis(f"l, {ordinal} axis", top - 2.5 * n, top + 0.6 * n))
+        panel.curve(grid, here + own[:-1] - own[-1], GUESS, width=2)
+        panel.horizontal(top if sample.fitted else top + 9 * n, ML, "l at Σ̂", across=0.01)
+        panel.points(sigma, here, GUESS)
+        panel.handles.append(Handle(f"guess_{part}", f"Your σ, {ordinal} axis", sigma, here, GUESS, moves="x"))
+        panels.append(panel)
+    return Figure(
+        "Stretch one axis, and hold the rest",
+        "The log-likelihood against the candidate's σ along each of its axes. Both curves reach the maximum only when "
+        "the angle and the other σ are right too.",
+        panels,
+    )
+
+
+def _sentence(settings: EllipseFit, sample: Sample, numbers: dict[str, float]) -> str:
+    if numbers["largest_score"] < _VANISHED:
+        return (
+            "Every entry of the score is 0.00: no small stretch or turn of your ellipse raises l. "
+            "The score is exactly zero only at Σ̂, the average of the outer products."
+        )
+    gain = numbers["best_log_likelihood"] - numbers["log_likelihood"]
+    along = es.summarise(settings.offsets_along_axes(sample.x)).ml_cov.diagonal() ** 0.5
+    return (
+        f"Along your two axes the points' σ are {fixed(along[0])} and {fixed(along[1])}, and yours are "
+        f"{fixed(settings.guess_a)} and {fixed(settings.guess_b)}. The score vanishes only when both match and the "
+        f"angle is right too. That is Σ̂, where l is higher by {significant(max(gain, 0))}."
+    )

@@ -1,0 +1,96 @@
+"""The points' pulls on a candidate mean, which balance at the centroid."""
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures import Axis, Figure, Panel
+from dashboard.figures.axis import round_up
+from dashboard.figures.matrices import matrix_rows, vector_arrows, vector_text
+from dashboard.figures.shapes import cloud, ellipse
+from dashboard.labs.ellipse_fit.sample import Sample, close_panel
+from dashboard.labs.ellipse_fit.settings import EllipseFit
+from dashboard.notation import counted, fixed, significant
+from dashboard.palette import CANDIDATE, DATA, GUESS, ML
+from dashboard.plane import MASS
+from dashboard.scene import Readout, Scene, Table
+
+_MOST_ARROWS = 30
+# Under this, the total score shows as (0.00, 0.00).
+_BALANCED = 0.005
+
+
+def scene(settings: EllipseFit, sample: Sample) -> Scene:
+    guess, summary = settings.gaussian("guess"), sample.summary
+    pulls, total = guess.point_scores(sample.x), guess.score(summary).mean
+    numbers = sample.numbers | {
+        "score_1": float(total[0]),
+        "score_2": float(total[1]),
+        "log_likelihood": guess.log_likelihood(summary),
+        "centroid_log_likelihood": es.fit_ml(summary, cov=guess.cov).log_likelihood(summary),
+    }
+    return Scene(
+        main=[_plane(settings, sample, guess, pulls)],
+        side=[Table("Your Σ, held fixed", matrix_rows(guess.cov), concept=GUESS), _chain(sample, pulls)],
+        readouts=[
+            Readout("Your mean μ", vector_text(guess.mean), GUESS),
+            Readout("ML mean μ̂", vector_text(summary.mean), ML, note="the centroid"),
+            Readout(
+                "Score ∂l/∂μ", vector_text(total, 2 if abs(total).max() < 100 else 0), GUESS, note="the pulls' sum"
+            ),
+            Readout("l at your μ", fixed(numbers["log_likelihood"]), GUESS, note="with your Σ"),
+            Readout("l at the centroid", fixed(numbers["centroid_log_likelihood"]), ML, note="the most, for your Σ"),
+        ],
+        sentence=_sentence(settings.n, total, numbers),
+        numbers=numbers,
+        sample=sample.columns,
+    )
+
+
+def _plane(settings: EllipseFit, sample: Sample, guess: es.Gaussian, pulls: es.Array) -> Figure:
+    panel = close_panel()
+    # At this scale no arrow is longer than the way to its point.
+    scale = 0.85 * min(settings.guess_a, settings.guess_b) ** 2
+    ellipse(panel, guess, CANDIDATE, MASS, name=f"your Σ, {MASS:.0%}")
+    cloud(panel, sample.x, DATA)
+    tips = guess.mean + scale * pulls
+    vector_arrows(panel, guess.mean, tips[:_MOST_ARROWS], DATA, name="pulls", opacity=0.7)
+    vector_arrows(panel, guess.mean, tips.mean(axis=0), GUESS, name="their average")
+    panel.points(sample.summary.mean[0], sample.summary.mean[1], ML, size=11, name="μ̂")
+    panel.note(f"The first {_MOST_ARROWS} pulls are drawn" if settings.n > _MOST_ARROWS else "", CANDIDATE)
+    panel.handles.append(settings.mean_handle("guess", "Your mean", GUESS))
+    return Figure(
+        "Each point pulls on your μ with its score Σ⁻¹(xₖ − μ)",
+        "Arrows to a common scale run from the candidate mean, one for each point's score, with their average.",
+        [panel],
+    )
+
+
+def _chain(sample: Sample, pulls: es.Array) -> Figure:
+    # Taken in order round the centroid, the arrows never swap places as μ moves, and close into a convex ring.
+    across, up = (sample.x - sample.summary.mean).T
+    corners = np.vstack([[0, 0], pulls[np.arctan2(up, across).argsort()].cumsum(axis=0)])
+    reach = round_up(1.1 * max(float(np.abs(corners).max()), 0.1))
+    panel = Panel(Axis("∂l/∂μ₁", -reach, reach), Axis("∂l/∂μ₂", -reach, reach), equal_scales=True)
+    is_few = len(pulls) <= _MOST_ARROWS
+    joints = corners[np.linspace(0, len(pulls), min(len(pulls), _MOST_ARROWS) + 1).round().astype(int)]
+    vector_arrows(panel, joints[:-1], joints[1:], DATA)
+    vector_arrows(panel, (0, 0), corners[-1] * (np.abs(corners[-1]).max() >= _BALANCED), GUESS)
+    panel.points(0, 0, ML, size=9, hollow=True)
+    return Figure(
+        "The pulls head to tail, and their sum" if is_few else f"The pulls head to tail, in {_MOST_ARROWS} bundles",
+        "The points' scores laid head to tail from the origin. The chain closes when the mean is the centroid.",
+        [panel],
+    )
+
+
+def _sentence(n: int, total: es.Array, numbers: dict[str, float]) -> str:
+    if np.abs(total).max() < _BALANCED:
+        return (
+            f"With {counted(n, 'point')}, the pulls sum to (0.00, 0.00) and the chain closes. Exact balance comes only "
+            "at the centroid, whatever Σ you assume: multiply the sum by Σ, and Σ⁻¹ is gone."
+        )
+    gain = numbers["centroid_log_likelihood"] - numbers["log_likelihood"]
+    return (
+        f"The pulls don't balance: their sum is {vector_text(total)}, and l rises fastest that way. "
+        f"Move your μ to the centroid, and l gains {significant(gain)}."
+    )

@@ -1,0 +1,102 @@
+"""One point's outer product and Mahalanobis distance, and Σ̂ as the average of all the outer products."""
+
+import numpy as np
+
+import estimation as es
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.axis import round_up
+from dashboard.figures.matrices import cov_ellipses, matrix_rows, vector_text
+from dashboard.figures.shapes import cloud
+from dashboard.labs.ellipse_fit.sample import NONE, Sample, close_panel
+from dashboard.labs.ellipse_fit.settings import EllipseFit
+from dashboard.notation import fixed, percent, significant
+from dashboard.palette import DATA, GUESS, ML
+from dashboard.plane import MASS
+from dashboard.scene import Readout, Scene, Table
+
+_MOST_STEMS = 50
+_ENTRIES = {"entry 1, 1": (0, 0), "entry 1, 2": (0, 1), "entry 2, 2": (1, 1)}
+
+
+def scene(settings: EllipseFit, sample: Sample) -> Scene:
+    summary, index = sample.summary, settings.picked
+    products = es.outer_products(sample.x, summary.mean)
+    offset = sample.x[index] - summary.mean
+    numbers = sample.numbers | {"outer_12": float(products[index, 0, 1]), "euclidean": float(np.linalg.norm(offset))}
+    distance = mass = density = NONE
+    if sample.fitted:
+        numbers["mahalanobis"] = float(sample.fitted.mahalanobis(sample.x[[index]])[0])
+        numbers["mass"] = es.mass_within_radius(numbers["mahalanobis"])
+        numbers["density"] = float(sample.fitted.pdf(sample.x[[index]])[0])
+        distance, mass = fixed(numbers["mahalanobis"]), percent(numbers["mass"])
+        density = significant(numbers["density"])
+    return Scene(
+        main=[_plane(sample, index, numbers.get("mass"))],
+        side=[
+            Table(f"Point {index + 1}'s outer product", matrix_rows(products[index]), concept=GUESS),
+            Table(f"Σ̂, the average of all {settings.n}", matrix_rows(summary.ml_cov), concept=ML),
+            _entries(products, summary.ml_cov, index),
+        ],
+        readouts=[
+            Readout("Offset xₖ − μ̂", vector_text(offset), GUESS, note="the rectangle's sides"),
+            Readout("Euclidean distance", fixed(numbers["euclidean"]), GUESS, note="by ruler"),
+            Readout("Mahalanobis distance r", distance, GUESS, note="in the fit's own σ, that way"),
+            Readout("Mass inside its contour", mass, GUESS, note="1 − exp(−r²/2)"),
+            Readout("Fitted density there", density, ML, note="the same all round the contour"),
+        ],
+        sentence=sample.why_no_fit() or _sentence(index, numbers),
+        numbers=numbers,
+        sample=sample.columns,
+    )
+
+
+def _plane(sample: Sample, index: int, mass: float | None) -> Figure:
+    centre = sample.summary.mean
+    (left, bottom), (right, top) = centre.tolist(), sample.x[index].tolist()
+    panel = close_panel(takes_clicks=True)
+    panel.polygon([left, right, right, left], [bottom, bottom, top, top], GUESS, opacity=0.22)
+    cov_ellipses(panel, centre, sample.summary.ml_cov, MASS, ML, name=f"Σ̂, holding {percent(MASS, 0)}")
+    if mass:
+        cov_ellipses(panel, centre, sample.summary.ml_cov, mass, GUESS, width=1.5, name="the point's contour")
+    cloud(panel, sample.x, DATA)
+    panel.segments(left, bottom, right, top, GUESS, width=2)
+    panel.points(left, bottom, ML, size=11, name="μ̂")
+    panel.handles.append(Handle("picked", "The picked point", right, top, GUESS))
+    return Figure(
+        "One point, measured from the centroid",
+        "The sample and its fitted ellipse. A rectangle joins the picked point to the centroid, and a smaller or "
+        "larger copy of the ellipse passes through the point.",
+        [panel],
+    )
+
+
+def _entries(products: es.Array, average: es.Array, index: int) -> Figure:
+    first = index - index % _MOST_STEMS
+    shown = products[first : first + _MOST_STEMS]
+    k = np.arange(first + 1, first + len(shown) + 1)
+    ticks = {float(place): str(place) for place in k[:: 1 + len(k) // 13].tolist()}
+    axis = Axis("point k", k[0] - 0.6, k[-1] + 0.6 + 0.14 * len(k), ticks=ticks)
+    top = round_up(1.1 * max(float(np.abs(shown).max()), float(average.max()), 0.01))
+    panels = []
+    for title, (row, column) in _ENTRIES.items():
+        heights = shown[:, row, column]
+        panel = Panel(axis, Axis(title, -top if row != column else -0.08 * top, top))
+        panel.segments(k, 0, k, heights, DATA, width=max(2, min(12, 160 // len(k))), opacity=0.55)
+        panel.segments(index + 1, 0, index + 1, heights[index - first], GUESS, width=max(2, min(12, 160 // len(k))))
+        panel.points(index + 1, heights[index - first], GUESS, size=7)
+        panel.horizontal(float(average[row, column]), ML, "average")
+        panels.append(panel)
+    which = "Each point's" if len(k) == len(products) else f"Points {k[0]} to {k[-1]}: each one's"
+    return Figure(
+        f"{which} outer product",
+        "For each of the three distinct entries, a bar for each point's outer product and a line at their average.",
+        panels,
+    )
+
+
+def _sentence(index: int, numbers: dict[str, float]) -> str:
+    return (
+        f"The rectangle's signed area, {fixed(numbers['outer_12'])}, is point {index + 1}'s vote on the covariance; "
+        f"its squared sides vote on the variances. The point is {fixed(numbers['mahalanobis'])} fitted σ from μ̂, "
+        f"on the contour that holds {percent(numbers['mass'])} of the fit."
+    )

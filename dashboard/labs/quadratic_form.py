@@ -1,0 +1,185 @@
+"""The shape of xᵀAx, and its gradient checked against finite differences."""
+
+from typing import Annotated
+
+import numpy as np
+
+import estimation as es
+from dashboard.controls import Group, Slider
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.contours import Mesh
+from dashboard.figures.matrices import matrix_rows, vector_arrows, vector_text
+from dashboard.notation import fixed, significant
+from dashboard.palette import CANDIDATE, DATA, ERROR, GHOST, GUESS, ML, TRUTH, Concept
+from dashboard.plane import place_control, plane_panel
+from dashboard.scene import Readout, Scene, Table
+from dashboard.settings import Settings
+from dashboard.view import View
+
+_REACH = 3
+_SHORTCUT = Concept(ERROR.hue, "6px,3px")
+# Squares, so that a bowl's rings are evenly spaced.
+_LEVELS = np.array([1.0, 4.0, 9.0, 16.0])
+_LONGEST_ARROW = 2.0
+# Two vectors this close differ only by rounding.
+_SAME = 1e-9
+
+_SHAPES = {
+    "bowl": "Both eigenvalues are positive: a bowl, with xᵀAx > 0 everywhere but the origin.",
+    "dome": "Both eigenvalues are negative: a dome, like a log-likelihood near its peak.",
+    "saddle": "The eigenvalues differ in sign: a saddle, which rises along one axis and falls along the other.",
+    "trough": "One eigenvalue is zero and the other positive: a trough, whose floor is a whole line.",
+    "ridge": "One eigenvalue is zero and the other negative: a ridge, whose crest is a whole line.",
+    "flat": "A + Aᵀ is zero, so xᵀAx is zero everywhere.",
+}
+
+
+def _entry(label: str, term: str) -> Slider:
+    return Slider(label, Group.MODEL, -2, 2, 0.05, help=f"The entry of A that multiplies {term}.")
+
+
+class Quadratic(Settings):
+    a11: Annotated[float, _entry("a₁₁", "x₁²")] = 1.0
+    a12: Annotated[float, _entry("a₁₂", "x₁x₂, from above the diagonal")] = 1.5
+    a21: Annotated[float, _entry("a₂₁", "x₁x₂, from below the diagonal")] = -0.5
+    a22: Annotated[float, _entry("a₂₂", "x₂²")] = 1.0
+    x1: Annotated[float, place_control("The point's x₁", Group.DATA, _REACH, concept=GUESS)] = 1.0
+    x2: Annotated[float, place_control("The point's x₂", Group.DATA, _REACH, concept=GUESS)] = 0.5
+
+    @property
+    def matrix(self) -> list[list[float]]:
+        return [[self.a11, self.a12], [self.a21, self.a22]]
+
+
+def scene(settings: Quadratic) -> Scene:
+    form, x = es.QuadraticForm(settings.matrix), np.array([[settings.x1, settings.x2]])
+    gradient, shortcut, measured = form.gradient(x)[0], form.shortcut_gradient(x)[0], form.numerical_gradient(x)[0]
+    numbers = {
+        "value": float(form.value(x)[0]),
+        "low_eigenvalue": float(form.eigenvalues[0]),
+        "high_eigenvalue": float(form.eigenvalues[1]),
+        "gradient_1": float(gradient[0]),
+        "gradient_2": float(gradient[1]),
+        "gradient_miss": float(np.linalg.norm(gradient - measured)),
+        "shortcut_miss": float(np.linalg.norm(shortcut - gradient)),
+    }
+    return Scene(
+        main=[_map(form, x[0], numbers["value"], np.array([gradient, shortcut, measured]))],
+        side=[
+            Table("A", matrix_rows(form.matrix)),
+            Table("(A + Aᵀ)/2", matrix_rows(form.symmetric_part)),
+            _surface(form, x, numbers["value"]),
+        ],
+        readouts=[
+            Readout("Shape", form.surface, note=form.definiteness),
+            Readout("Eigenvalues λ₁, λ₂", vector_text(form.eigenvalues[::-1])[1:-1], note="of (A + Aᵀ)/2"),
+            Readout("Height xᵀAx", fixed(numbers["value"]), GUESS, note="at your point"),
+            Readout("(A + Aᵀ)x", vector_text(gradient.round(9)), ML),
+            Readout("Finite differences", vector_text(measured.round(9)), TRUTH, note="the measured slopes"),
+            Readout("2Ax", vector_text(shortcut.round(9)), _SHORTCUT),
+        ],
+        sentence=f"{_SHAPES[form.surface]} {_verdict(form, numbers['shortcut_miss'])}",
+        numbers=numbers,
+    )
+
+
+def _map(form: es.QuadraticForm, x: es.Array, value: float, slopes: es.Array) -> Figure:
+    panel = plane_panel(4.2, 3.3)
+    mesh = Mesh(panel, 41, 33)
+    heights = form.value(mesh.points)
+    levels = _LEVELS * max(float(np.abs(form.eigenvalues).max()), 0.5) ** 0.5
+    for concept, signed, name in ((GHOST, levels, "above 0"), (CANDIDATE, -levels, "below 0"), (GUESS, [value], None)):
+        across, up = mesh.lines(heights, signed).T
+        panel.curve(across, up, concept, name=name, smooth=True, width=1.25)
+    if form.surface != "flat":
+        # Each eigenvector points upwards, so that its label doesn't jump from end to end.
+        ends = 2.95 * form.axes * np.where(form.axes @ (0.01, 1) < 0, -1, 1)[:, None]
+        panel.segments(-ends[:, 0], -ends[:, 1], ends[:, 0], ends[:, 1], GHOST, opacity=0.45)
+        for (across, up), name in zip(ends.tolist(), ("λ₂", "λ₁"), strict=True):
+            panel.label(across, up, name, GHOST)
+    scale = 1 / (2 + float(np.hypot(*slopes.T).max()) / _LONGEST_ARROW)
+    gradient, shortcut, measured = x + scale * slopes
+    vector_arrows(panel, x, gradient, ML, name="(A + Aᵀ)x", width=3)
+    vector_arrows(panel, x, shortcut, _SHORTCUT, name="2Ax")
+    panel.points(
+        measured[0], measured[1], Concept(TRUTH.hue, tells_truth=True), size=17, hollow=True, name="finite differences"
+    )
+    panel.handles.append(Handle("x1,x2", "The point x", float(x[0]), float(x[1]), GUESS))
+    return Figure(
+        "Contours of xᵀAx, and two claims to be its gradient",
+        "Level curves of the form with its two eigenvectors. From the chosen point, arrows to one scale show "
+        "(A + Aᵀ)x and 2Ax, and a ring shows the slope measured by finite differences.",
+        [panel],
+    )
+
+
+def _surface(form: es.QuadraticForm, x: es.Array, value: float) -> Figure:
+    """The graph over a disc, as rings and spokes seen from a little above."""
+    turn = np.linspace(0, 2 * np.pi, 25)
+    rim = _REACH * np.column_stack([np.cos(turn), np.sin(turn)])
+    rings = np.linspace(0.25, 1, 4)[:, None, None] * rim
+    spokes = np.linspace(-1, 1, 9)[:, None] * rim[:12:2, None, :]
+    tallest = _REACH**2 * max(float(np.abs(form.eigenvalues).max()), 1.0)
+
+    def seen(points: es.Array, heights: es.Array | float) -> tuple[es.Array, es.Array]:
+        return points @ (0.94, 0.34), 0.38 * points @ (-0.34, 0.94) + 2.6 * heights / tallest
+
+    def wires(lines: es.Array) -> es.Array:
+        points = lines.reshape(-1, 2)
+        drawn = np.reshape(seen(points, form.value(points)), (2, len(lines), -1))
+        return np.concatenate([drawn, np.full((2, len(lines), 1), np.nan)], axis=2).reshape(2, -1)
+
+    panel = Panel(Axis("", -4.3, 4.3, ticks=False), Axis("xᵀAx", -3.9, 3.9, ticks=False))
+    panel.polygon(*seen(rim, 0.0), GHOST, opacity=0.13)
+    ends = 1.15 * _REACH * np.eye(2)
+    panel.segments(*seen(-ends, 0.0), *seen(ends, 0.0), GHOST)
+    for across, up, name in zip(*seen(ends, 0.0), ("x₁", "x₂"), strict=True):
+        panel.label(across, up, name, GHOST, "middle right")
+    across, up = np.hstack([wires(rings), wires(spokes)])
+    panel.curve(across, up, DATA, smooth=True)
+    panel.segments(*seen(x, 0.0), *seen(x, value), GUESS, width=2)
+    panel.points(*seen(x, value), GUESS, size=10)
+    return Figure(
+        "The surface, over the plane of height 0",
+        "A wire model of the form over a disc, with a stem from the plane to the surface at the chosen point.",
+        [panel],
+    )
+
+
+def _verdict(form: es.QuadraticForm, miss: float) -> str:
+    if form.is_symmetric:
+        return "A is symmetric, so (A + Aᵀ)x, 2Ax and the finite differences all agree."
+    if miss < _SAME:
+        return "A is not symmetric, yet here 2Ax gets away with it: its error, (A − Aᵀ)x, is next to nothing."
+    return f"Finite differences agree with (A + Aᵀ)x. A is not symmetric, so 2Ax misses by {significant(miss)}."
+
+
+def script(settings: Quadratic) -> str:
+    return f"""
+        form = es.QuadraticForm({settings.matrix})
+        x = [[{settings.x1}, {settings.x2}]]
+
+        low_eigenvalue, high_eigenvalue = form.eigenvalues  # of (A + A.T) / 2
+        value = form.value(x)[0]
+        gradient_1, gradient_2 = form.gradient(x)[0]  # (A + A.T) x
+        gradient_miss = np.linalg.norm(form.gradient(x) - form.numerical_gradient(x))
+        shortcut_miss = np.linalg.norm(form.shortcut_gradient(x) - form.gradient(x))  # 2 A x
+    """
+
+
+VIEW = View(
+    name="quadratic",
+    title="Quadratic forms",
+    hint="Drag the point. Slide a₂₁ up to a₁₂ and the arrows meet. Lower a₂₂: bowl, trough, then saddle.",
+    defaults=Quadratic(),
+    scene=scene,
+    script=script,
+    presets={
+        "The same bowl, from a symmetric A": Quadratic(a12=0.5, a21=0.5),
+        "A dome, like a log-likelihood": Quadratic(a11=-1, a12=0.4, a21=0.4, a22=-0.6),
+        "A trough, like a singular Σ": Quadratic(a22=0.25),
+        "A saddle": Quadratic(a22=-1),
+        "Every entry positive, yet a saddle": Quadratic(a11=0.5, a12=1.5, a21=1.5, a22=0.5),
+        "A = −Aᵀ: flat, but 2Ax is not zero": Quadratic(a11=0, a12=1, a21=-1, a22=0),
+    },
+)
