@@ -16,7 +16,9 @@ $$
 \frac{l(\mu)}{n} \to E[\ln p(x \mid \mu)] = -\frac12 \ln 2\pi - \frac{10 + (\mu - 1)^2}{2} .
 $$
 
-This is the middle panel. It peaks at the true mean, whatever the true variance or shape. A prior adds one term,
+This is the middle panel, where the thin curve is this sample's $l(\mu)/n$, each drawn against its own peak.
+The limit peaks at the true mean, whatever the true variance or shape.
+A prior adds one term,
 $\ln p(\mu)$, to the $n$ terms of $l(\mu)$, and the predictive's extra variance $\sigma_n^2$ tends to zero. So MAP and
 Bayesian estimation end at the same rule.
 
@@ -139,9 +141,12 @@ LAB = Lab(
             ask="One shared covariance gives a straight boundary. With 3,000 points, will ML find the best straight "
             "line?",
             after=WrongWorld(n=3000),
-            answer="No. It settles on the line that the moments give, over 7 points worse than the best one. The "
+            answer="No. It settles on the line that the moments give, and errs 27%. The best line errs 20%, and the "
             "learning curve has gone flat.",
-            holds=lambda _, after: abs(after["sampling_gap"]) < 0.01 and after["criterion_gap"] > 0.07,
+            holds=lambda _, after: (
+                abs(after["sampling_gap"]) < 0.01
+                and (round(after["limit_error"], 2), round(after["best_error"], 2)) == (0.27, 0.2)
+            ),
         ),
     ],
     exercises=[error_of_the_ml_rule, threshold_with_unlimited_data],

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+
+import numpy as np
 
 import estimation as es
 from dashboard.figures import Axis, Figure, Panel
@@ -18,6 +19,7 @@ LIMIT = replace(ML, tells_truth=True)
 FAMILY_BEST = replace(BEST, tells_truth=True)
 # A difference below this shows as 0.0 percentage points.
 NEGLIGIBLE = 5e-4
+A_HAIR = f"{100 * NEGLIGIBLE:g} percentage points"
 
 _GAP = replace(ERROR, tells_truth=True)
 _ROWS = {"this fit": SAMPLE_FIT, "ML limit": LIMIT, "best": FAMILY_BEST, "Bayes": TRUTH}
@@ -44,7 +46,7 @@ def _shown(errors: es.ErrorBreakdown, searching: bool) -> list[str]:
 
 def points(gap: float) -> str:
     """The size of a difference between two errors, in percentage points."""
-    return f"{fixed(100 * abs(gap), 1)} points"
+    return f"{fixed(100 * abs(gap), 1)} percentage points"
 
 
 def error_ladder(errors: es.ErrorBreakdown, *, height: float = 1.0, searching: bool = False) -> Figure:
@@ -55,16 +57,16 @@ def error_ladder(errors: es.ErrorBreakdown, *, height: float = 1.0, searching: b
     rows = {float(-index): name for index, name in enumerate(_ROWS)}
     lengths = [0 if math.isnan(error) else error for error in errors]
     # The room to the right of the longest bar is for its number.
-    across = error_axis(1.3 * max(lengths), "Error rate")
+    across = error_axis(1.35 * max(lengths), "Error rate")
     panel = Panel(across, Axis("", -3.35, 0.35, ticks=rows))
     for y, concept, length, text in zip(rows, _ROWS.values(), lengths, _shown(errors, searching), strict=True):
         is_bound = searching and concept is FAMILY_BEST
-        panel.band([0, length], y - _BAR, [y + _BAR] * 2, concept, opacity=0.25 if is_bound else 0.8)
+        corners = [0, length, length, 0], [y - _BAR, y - _BAR, y + _BAR, y + _BAR]
+        panel.polygon(*corners, concept, opacity=0.25 if is_bound else 0.8)
         panel.label(length, y, text, concept, "middle right")
     gaps = {"sampling": errors.sampling, "criterion": errors.criterion, "model": errors.model}
-    for index, ((name, gap), (upper, lower)) in enumerate(zip(gaps.items(), pairwise(errors), strict=True)):
-        if not math.isnan(gap) and not (searching and index):
-            _draw_gap(panel, -index, lower, upper, f"{name} {fixed(100 * gap, 1, signed=True)}")
+    known = list(gaps.items())[: 1 if searching else None]
+    _draw_gaps(panel, lengths, {row: (name, gap) for row, (name, gap) in enumerate(known) if not math.isnan(gap)})
     return Figure(
         "Where the error comes from",
         "Four bars: the error of the fit to this sample, of ML with unlimited data, of the best classifier in the "
@@ -74,12 +76,18 @@ def error_ladder(errors: es.ErrorBreakdown, *, height: float = 1.0, searching: b
     )
 
 
-def _draw_gap(panel: Panel, row: float, lower: float, upper: float, text: str) -> None:
-    y = row - 0.7
-    panel.segments([upper, lower], [row - _BAR, row - 1 + _BAR], [upper, lower], y, _GAP, width=1, opacity=0.6)
-    if abs(upper - lower) > panel.x.span / 30:
-        panel.arrows(lower, y, upper, y, _GAP, width=1.75)
-    else:
-        panel.segments(lower, y, upper, y, _GAP, width=1.75)
-    on_left = upper > panel.x.at(0.5) or (upper > panel.x.at(0.42) and lower < upper)
-    panel.label(upper, y + 0.03, text, _GAP, "top left" if on_left else "top right")
+def _draw_gaps(panel: Panel, lengths: list[float], gaps: dict[int, tuple[str, float]]) -> None:
+    """Under each of these rows, an arrow from the end of the next bar to the end of its own."""
+    steps, arrows = [], []
+    for row, (name, gap) in gaps.items():
+        upper, lower, y = lengths[row], lengths[row + 1], -row - 0.7
+        steps += [(upper, -row - _BAR), (upper, y), (lower, y), (lower, _BAR - row - 1), (math.nan, math.nan)]
+        if abs(gap) > panel.x.span / 30:
+            arrows.append((lower, y, upper, y))
+        on_left = upper > panel.x.at(0.5) or (upper > panel.x.at(0.42) and gap > 0)
+        text = f"{name} {fixed(100 * gap, 1, signed=True)}"
+        panel.label(upper, y + 0.03, text, _GAP, "top left" if on_left else "top right")
+    x, heights = np.reshape(steps, (-1, 2)).T
+    panel.curve(x, heights, _GAP, width=1, opacity=0.7)
+    x0, y0, x1, y1 = np.reshape(arrows, (-1, 4)).T
+    panel.arrows(x0, y0, x1, y1, _GAP, width=1.75)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,15 @@ import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
 from dashboard.figures.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
-from dashboard.figures.shaded_error import draw_classes, outline_grid, shade_errors, tallest
-from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.figures.shaded_error import draw_classes, shade_errors
+from dashboard.figures.shapes import density_curve
 from dashboard.notation import fixed, significant
-from dashboard.palette import CANDIDATE, DATA, GUESS, TRUTH, Concept, class_concept
+from dashboard.palette import DATA, ERROR, GHOST, GUESS, TRUTH, Concept, class_concept
 
 _MOST_DRAWN = 200
+_BELL = np.array([-4.6, -3.8, *np.linspace(-3.3, 3.3, 55), 3.8, 4.6])
+_FLATTEST_SEEN = 0.04
+_TRUE_ERROR = replace(ERROR, tells_truth=True)
 _TRUE_GUESS = replace(GUESS, tells_truth=True)
 # In class 1's σ: how far the main axis stretches to take in class 2, and to take in an optimum.
 _CLASS_REACH = 9
@@ -41,22 +45,23 @@ class Contest:
         return float(self.fit.densities[1].mean[0])
 
 
-def figures(contest: Contest, wide_height: float) -> tuple[Figure, Figure]:
+def figures(contest: Contest) -> tuple[Figure, Figure]:
     """The main picture at class 1's scale, and a second at class 2's, which may be a thousand times wider."""
     model = contest.family.classifier(contest.guess)
     rule, axis = es.decision_regions(model), _axis(contest)
+    classes, peaks = _classes(contest, rule, axis)
     main = Figure(
-        "One μ, judged by its likelihood and by its errors",
+        "Your rule's errors, shaded, and two ways to judge μ",
         "Three panels share one axis: the true and modelled class densities, with your rule's errors shaded; the "
         "expected log-likelihood of each μ; and the error rate of each μ. The two optima need not agree.",
-        [_densities(contest, model, rule, axis), _log_likelihood(contest, axis), _error_rate(contest, axis)],
+        [_with_rules(classes, peaks, contest, model, rule), _log_likelihood(contest, axis), _error_rate(contest, axis)],
     )
     wide = Figure(
-        "The whole of class 2",
+        f"Class 2, with its first {_MOST_DRAWN} points" if len(contest.x) > _MOST_DRAWN else "The whole of class 2",
         "The sample, the density fitted to it and the true densities, on axes scaled to class 2. Your rule's errors "
         "are shaded.",
-        [_whole_class(contest, rule)],
-        height=wide_height,
+        [_whole_class(classes, peaks[1], contest)],
+        height=0.62,
     )
     return main, wide
 
@@ -72,36 +77,54 @@ def _axis(contest: Contest) -> Axis:
     return Axis.covering("x, and class 2's modelled mean μ", *places)
 
 
-def _densities(contest: Contest, model: es.Classifier, rule: es.Regions, axis: Axis) -> Panel:
-    truth = contest.family.truth
-    top = 0.025 * math.ceil(1.1 * tallest(truth, model) / 0.025)
-    panel = Panel(axis, Axis("P(ω) p(x | ω)", -0.36 * top, top, ticks={0: "0"}), height=2.1)
-    first_prior, second_prior = truth.class_priors.tolist()
+def _classes(contest: Contest, rule: es.Regions, axis: Axis) -> tuple[Panel, list[float]]:
+    """What both scales show, on a panel whose own axes don't matter, and the heights of the two true curves."""
+    truth, panel = contest.family.truth, Panel(axis, axis)
     shade_errors(panel, truth, rule)
-    draw_classes(panel, truth, true=True, names=["true ω₁", "true ω₂"])
-    density_curve(panel, model.densities[0], class_concept(0), weight=first_prior, name="modelled ω₁", width=1.5)
-    density_curve(panel, contest.fit.densities[1], SAMPLE_FIT, weight=second_prior, name="fitted ω₂")
-    _, peak = density_curve(panel, model.densities[1], GUESS, weight=second_prior, name="your ω₂")
-    _draw_sample(panel, contest.x)
-    _draw_rule(panel, contest.bayes_rule, TRUTH, 0.02, "Bayes picks ω₂", "Bayes never picks ω₂")
-    _draw_rule(panel, rule, GUESS, 0.14, "you pick ω₂", "you never pick ω₂")
-    panel.handles.append(Handle("guess", "Your μ", contest.guess, peak, GUESS, moves="x"))
+    peaks = draw_classes(panel, truth, true=True, names=["true ω₁", "true ω₂"], width=2.25)
+    _draw_bell(panel, contest.fit, 1, SAMPLE_FIT, name="this fit", width=1.25)
+    shown, few = contest.x[:_MOST_DRAWN], len(contest.x) <= 60
+    panel.points(shown, np.zeros(len(shown)), DATA, size=6 if few else 4, opacity=0.7 if few else 0.4)
+    return panel, [height for _, height in peaks]
+
+
+def _with_rules(classes: Panel, peaks: list[float], contest: Contest, model: es.Classifier, rule: es.Regions) -> Panel:
+    panel = replace(classes, height=2.4, marks=list(classes.marks), handles=[])
+    first = _draw_bell(panel, model, 0, class_concept(0), name="model ω₁", width=1.25)
+    second = _draw_bell(panel, model, 1, GUESS, name="your ω₂")
+    top = 0.025 * math.ceil(1.1 * max(first, second, *peaks) / 0.025)
+    panel.y = Axis("P(ω) p(x | ω)", -0.2 * top, top, ticks={0: "0"})
+    _draw_rule(panel, contest.bayes_rule, TRUTH, "Bayes picks ω₂", up=0.995, avoid=contest.guess)
+    _draw_rule(panel, rule, GUESS, "you pick ω₂", up=0.01, avoid=panel.x.at(0.49))
+    if peaks[1] < _FLATTEST_SEEN * top:
+        panel.note("ω₂ is flat here", class_concept(1).as_truth(), up=0.19)
+    panel.handles.append(Handle("guess", "Your μ", contest.guess, second, GUESS, moves="x"))
     return panel
 
 
-def _draw_rule(panel: Panel, rule: es.Regions, concept: Concept, up: float, picks: str, never: str) -> None:
-    """Each threshold as a line that comes down and turns towards class 2's side, at the fraction `up` of the height."""
-    y, top, outline = panel.y.at(up), panel.y.high, []
+def _draw_bell(panel: Panel, model: es.Classifier, index: int, concept: Concept, **style: Any) -> float:
+    """Draw a model without its long flat tails, which would hide a wide truth, and return its height."""
+    bell, prior = model.densities[index], float(model.class_priors[index])
+    return density_curve(panel, bell, concept, weight=prior, grid=bell.mean[0] + bell.std * _BELL, **style)[1]
+
+
+def _draw_rule(panel: Panel, rule: es.Regions, concept: Concept, text: str, *, up: float, avoid: float) -> None:
+    """Each threshold as an upright line that turns towards class 2's side, near the panel's top or its bottom."""
+    y, (far, side), outline = panel.y.at(up), (0, "bottom") if up > 0.5 else (panel.y.high, "top"), []
     stretches = np.clip(rule.intervals(1), panel.x.at(-50), panel.x.at(50)).tolist()
     for start, stop in stretches:
-        outline += [(start, top), (start, y), (stop, y), (stop, top), (np.nan, np.nan)]
-    panel.curve(*np.reshape(outline, (-1, 2)).T, concept, width=1.5)["meta"] = "pin-y"
+        outline += [(start, far), (start, y), (stop, y), (stop, far), (np.nan, np.nan)]
+    x, heights = np.reshape(outline, (-1, 2)).T
+    panel.curve(x, heights, concept, width=1.5)["meta"] = "pin-y"
     shown = [(max(start, panel.x.low), min(stop, panel.x.high)) for start, stop in stretches]
-    roomy = [(start + stop) / 2 for start, stop in shown if stop - start > panel.x.span / 6]
-    for place in roomy:
-        panel.label(place, y, picks, concept)["meta"] = "pin-y"
-    if not roomy:
-        panel.note(f"{picks} only narrowly, or further out" if stretches else never, concept, across=0.5, up=up)
+    room = panel.x.span / 10
+    places = [place for start, stop in shown if stop - start > 2 * room for place in (start + room, stop - room)]
+    if places:
+        place = max(places, key=lambda place: abs(place - avoid))
+        panel.label(place, y, text, concept, f"{side} center")["meta"] = "pin-y"
+    else:
+        extent = "hardly anywhere here" if stretches else "nowhere"
+        panel.note(f"{text} {extent}", concept, across=0.01 if avoid > panel.x.at(0.5) else 0.99, up=up)
 
 
 def _log_likelihood(contest: Contest, axis: Axis) -> Panel:
@@ -111,10 +134,17 @@ def _log_likelihood(contest: Contest, axis: Axis) -> Panel:
         family.expected_log_likelihood([contest.guess, contest.best.nearby, axis.low, axis.high]) - peak
     ).tolist()
     depth = round_up(-0.7 * min(at_ends))
-    panel = Panel(axis, Axis("E ln p(x | μ)", -depth, 0.5 * depth, ticks={0: "peak"}), height=0.85)
+    panel = Panel(axis, Axis("E ln p(x | μ)", -depth, 0.25 * depth, ticks={0: "peak"}), height=0.95)
     panel.curve(grid, family.expected_log_likelihood(grid) - peak, LIMIT)
+    summary = es.summarise(contest.x)
+    seen = es.log_likelihood(summary, np.append(grid, summary.mean), family.variances[1]) / summary.count
+    panel.curve(grid, seen[:-1] - seen[-1], SAMPLE_FIT, width=1, opacity=0.7)
+    if axis.low < summary.mean[0] < axis.high:
+        panel.note("thin: this sample", SAMPLE_FIT)
     _draw_stem(panel, family.ml_mean, 0, panel.y.at(-50), LIMIT)
-    panel.label(family.ml_mean, 0.06 * depth, f"likeliest: μ = {fixed(family.ml_mean)}", LIMIT)
+    # The label takes the side that the best μ's line leaves free.
+    side = "top left" if contest.best.nearby >= family.ml_mean else "top right"
+    panel.label(family.ml_mean, -depth, f"likeliest: μ = {fixed(family.ml_mean)}", LIMIT, side)["meta"] = "pin-y"
     panel.note(f"peak = {fixed(peak)}", LIMIT, across=0.99)
     if contest.best.attained:
         _draw_stem(panel, contest.best.mean, at_best, panel.y.at(-50), FAMILY_BEST, size=0)
@@ -133,11 +163,11 @@ def _error_rate(contest: Contest, axis: Axis) -> Panel:
     curve, jump = family.error_rate(grid), grid.searchsorted(centre)
     highest = max(curve[(grid >= axis.low) & (grid <= axis.high)].max(), contest.guess_error)
     low, high = math.floor(10 * errors.bayes - 0.2) / 10, math.ceil(10 * highest + 0.1) / 10
-    panel = Panel(axis, Axis("Error rate", max(low, -0.04 * high), high, format=".0%"), height=1.55)
-    panel.horizontal(errors.bayes, TRUTH, "Bayes", across=0.01)
-    panel.curve(
-        np.insert(grid, jump, np.nan), np.insert(curve, jump, np.nan), replace(TRUTH, hue="error", dash="solid")
+    panel = Panel(axis, Axis("Error rate", max(low, -0.04 * high), high, format=".0%"), height=1.6)
+    panel.horizontal(
+        errors.bayes, TRUTH, "Bayes", across=0.01, side="bottom" if errors.bayes > panel.y.at(0.2) else "top"
     )
+    panel.curve(np.insert(grid, jump, np.nan), np.insert(curve, jump, np.nan), _TRUE_ERROR)
     _draw_stem(panel, family.ml_mean, errors.limit, panel.y.at(50), LIMIT)
     _draw_stem(panel, best.nearby, best.error, panel.y.at(50), FAMILY_BEST, size=14, hollow=not best.attained)
     panel.points(contest.fitted_mean, errors.sample, SAMPLE_FIT)
@@ -173,36 +203,26 @@ def _name_optimum(panel: Panel, contest: Contest) -> None:
 def _draw_stem(
     panel: Panel, x: float, y: float, end: float, concept: Concept, *, size: float = 11, hollow: bool = False
 ) -> None:
-    panel.segments(x, y, x, end, concept, width=1.25)
+    panel.curve([x, x], [y, end], concept, width=1.25)
     if size:
         panel.points(x, y, concept, size=size, hollow=hollow)
 
 
-def _draw_sample(panel: Panel, x: es.Array) -> None:
-    shown = x[:_MOST_DRAWN]
-    panel.points(shown, np.zeros(len(shown)), DATA, size=6 if len(x) <= 60 else 4, opacity=0.7 if len(x) <= 60 else 0.4)
-
-
-def _whole_class(contest: Contest, rule: es.Regions) -> Panel:
+def _whole_class(classes: Panel, peak: float, contest: Contest) -> Panel:
     """Drawn in class 2's own units, with numbers of its own for ticks, so that it zooms while its axes are held."""
-    truth, centre = contest.family.truth, contest.family.ml_mean
-    second, prior = truth.densities[1], float(truth.class_priors[1])
-    unit, peak = second.std, prior * float(second.pdf(outline_grid(second)).max())
-    drawn = Panel(Axis("", centre - unit, centre + unit), Axis("", 0, peak))
-    shade_errors(drawn, truth, rule)
-    draw_classes(drawn, truth, true=True)
-    density_curve(drawn, contest.fit.densities[1], SAMPLE_FIT, weight=prior, width=1.25)
-    _draw_sample(drawn, contest.x)
-    step = round_up(1.5 * unit)
+    centre, unit = contest.family.ml_mean, contest.family.truth.densities[1].std
+    marks = [
+        (concept, trace | {"x": (trace["x"] - centre) / unit, "y": trace["y"] / peak, "showlegend": False})
+        for concept, trace in classes.marks
+    ]
+    panel = Panel(Axis("x", -3.6, 3.6, ticks=False), Axis("Density", -0.55, 1.5, ticks=False), marks=marks)
+    power = 10.0 ** math.floor(math.log10(1.4 * unit))
+    step = next(rung * power for rung in (2, 5, 10) if rung * power >= 1.4 * unit)
     ticks = step * (round(centre / step) + np.arange(-2, 3))
-    ticks = ticks[np.abs(ticks - centre) < 3.3 * unit]
-    drawn.segments(ticks, 0, ticks, -0.08 * peak, replace(CANDIDATE, dash="solid"))
-    for tick in ticks.tolist():
-        drawn.label(tick, -0.08 * peak, f"{tick:z,g}".replace("-", "−"), CANDIDATE, "bottom center")
-
-    across, up = Axis("x", -3.6, 3.6, ticks=False), Axis("P(ω) p(x | ω)", -0.45, 1.5, ticks=False)
-    marks = [(c, trace | {"x": (trace["x"] - centre) / unit, "y": trace["y"] / peak}) for c, trace in drawn.marks]
-    panel = Panel(across, up, marks=marks)
+    ticks = ticks[np.abs(ticks - centre) < 3.5 * unit]
+    places = (ticks - centre) / unit
+    panel.segments(places, 0, places, -0.08, GHOST)
+    for place, tick in zip(places.tolist(), ticks.tolist(), strict=True):
+        panel.label(place, -0.08, f"{tick:z,g}".replace("-", "−"), GHOST, "bottom center")
     panel.note(f"σ = {significant(unit)}", class_concept(1).as_truth(), across=0.99)
-    panel.note(thinning_note(len(contest.x), _MOST_DRAWN) and f"first {_MOST_DRAWN} points", CANDIDATE)
     return panel

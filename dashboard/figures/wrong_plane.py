@@ -42,9 +42,8 @@ def plane_of_rules(
             ellipse(panel, bump, concept.as_truth(), MASS, width=1.25, opacity=0.7)
     rules = {"this fit": SAMPLE_FIT, "ML limit": LIMIT, "best": FAMILY_BEST, "Bayes": TRUTH}
     for (name, concept), curve in zip(rules.items(), [fitted, *boundaries], strict=True):
-        panel.curve(*curve.T, concept, name=name, width=3 if concept is FAMILY_BEST else None)
+        panel.curve(curve[:, 0], curve[:, 1], concept, name=name, width=3 if concept is FAMILY_BEST else None)
     panel.note(thinning_note(len(sample.x)), CANDIDATE)
-    panel.note(f"Each ellipse holds {MASS:.0%} of its Gaussian", CANDIDATE.as_truth(), up=0.01)
     return panel
 
 
@@ -80,6 +79,6 @@ def learning_figure(
 
 def _describe_simulation(panel: Panel, curves: es.ErrorCurves) -> None:
     spread = float(np.nanmax(curves.standard_error))
-    panel.note(f"{curves.repeats} samples, s.e. ≤ {fixed(math.ceil(1000 * spread) / 10, 1)} points", CANDIDATE, 0.99)
+    panel.note(f"{curves.repeats} samples, s.e. ≤ {fixed(math.ceil(1000 * spread) / 10, 1)}%", CANDIDATE, 0.99)
     if unfitted := float(curves.unfitted_share[0, 0]):
         panel.note(f"{percent(unfitted, 0)} have no fit at n = {curves.values[0]}", CANDIDATE, 0.99, 0.87)

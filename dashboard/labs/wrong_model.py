@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import estimation as es
 from dashboard.controls import Choice, Group, Slider
-from dashboard.figures.four_errors import NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
+from dashboard.figures.four_errors import A_HAIR, NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
 from dashboard.figures.wrong_mean import Contest, figures, where_best
 from dashboard.notation import counted, fixed, percent
 from dashboard.palette import GUESS, PRIOR, class_concept
@@ -82,7 +82,7 @@ class WrongModel(Settings):
     seed: SampleSeed = 7
     shape: Annotated[
         es.Shape,
-        Choice("Class 2 is really", Group.WORLD, _SHAPES, help="Every shape is scaled to the true mean and variance."),
+        Choice("Class 2 really is", Group.WORLD, _SHAPES, help="Every shape is scaled to the true mean and variance."),
     ] = "gaussian"
     var2: Annotated[float, _variance(2, Group.WORLD, 1e6, folded=False)] = 10.0
     df: Annotated[
@@ -118,7 +118,7 @@ class _World(NamedTuple):
     family: es.MeanFamily
     best: es.BestMean
     bayes_rule: es.Regions
-    errors: es.ErrorBreakdown
+    bayes_error: float
 
 
 _SAMPLE_AND_GUESS: dict[str, Any] = {
@@ -132,26 +132,27 @@ def _world(s: WrongModel) -> _World:
     classes = [es.Gaussian(s.mean1, s.var1), es.with_moments(s.shape, s.mean2, s.var2, **s.shape_option)]
     truth = es.Classifier(classes, [1 - s.class_prior, s.class_prior])
     family = es.MeanFamily(truth, [s.assumed_var1, s.assumed_var2])
-    best, bayes_error = family.best(), es.error_rate(truth, truth)
-    limit = float(family.error_rate(family.ml_mean))
-    return _World(family, best, es.decision_regions(truth), es.ErrorBreakdown(limit, limit, best.error, bayes_error))
+    return _World(family, family.best(), es.decision_regions(truth), es.error_rate(truth, truth))
 
 
 def scene(settings: WrongModel) -> Scene:
-    family, best, bayes_rule, errors = _world(settings.model_copy(update=_SAMPLE_AND_GUESS))
+    family, best, bayes_rule, bayes_error = _world(settings.model_copy(update=_SAMPLE_AND_GUESS))
     x = es.draw(family.truth.densities[1], settings.n, settings.seed)[:, 0]
     fit = family.fit(x, settings.method, settings.prior_mean, settings.prior_sigma**2)
-    errors = errors._replace(sample=es.error_rate(fit, family.truth))
-    guess_error = float(family.error_rate(settings.guess))
+    means = [settings.guess, family.ml_mean, fit.densities[1].mean[0]]
+    guess_error, limit_error, plug_in_error = family.error_rate(means).tolist()
+    # The predictive is wider than the family's densities, so its rule is not one of the family's.
+    sample_error = es.error_rate(fit, family.truth) if settings.method == "bayes" else plug_in_error
+    errors = es.ErrorBreakdown(sample_error, limit_error, best.error, bayes_error)
     contest = Contest(family, best, bayes_rule, errors, x, fit, settings.guess, guess_error)
-    main, wide = figures(contest, wide_height=0.62)
+    main, wide = figures(contest)
     fitted = f"{_METHODS[settings.method]} on {counted(settings.n, 'point')}: μ = {fixed(contest.fitted_mean)}"
     return Scene(
         main=[main],
         side=[error_ladder(errors), wide],
         side_share=0.32,
         readouts=[
-            Readout("Your error", percent(guess_error), GUESS, note=f"the shaded area: μ = {fixed(settings.guess)}"),
+            Readout("Your error", percent(guess_error), GUESS, note=f"at μ = {fixed(settings.guess)}"),
             *error_readouts(errors, [fitted, f"μ = {fixed(family.ml_mean)}, whatever the prior", where_best(best)]),
         ],
         sentence=f"{_verdict(settings, contest)} {_standing(contest)}",
@@ -166,13 +167,11 @@ def _verdict(settings: WrongModel, contest: Contest) -> str:
     if settings.is_right:
         return f"The model is right, so with unlimited data ML reaches the Bayes error, {percent(errors.bayes)}."
     if errors.limit - errors.bayes < NEGLIGIBLE:
-        return "The model is wrong, yet harmless here: with unlimited data ML comes within 0.05 points of Bayes."
+        return f"The model is wrong, yet harmless here: with unlimited data ML comes within {A_HAIR} of Bayes."
     if errors.criterion < NEGLIGIBLE:
-        return (
-            f"ML's μ is within 0.05 points of the family's best, yet {points(errors.limit - errors.bayes)} from Bayes."
-        )
+        return f"ML's limit is within {A_HAIR} of the family's best, yet Bayes errs just {percent(errors.bayes)}."
     return (
-        f"Even with unlimited data ML errs {percent(errors.limit)} of the time, while the same model with "
+        f"Even with unlimited data ML errs {percent(errors.limit)} of the time, yet the same model with "
         f"{where_best(contest.best)} errs {percent(errors.best)}."
     )
 
@@ -188,7 +187,7 @@ def _standing(contest: Contest) -> str:
         yours = f"You beat ML by {points(lead)}, and match the best."
     else:
         yours = f"You beat ML by {points(lead)}."
-    return yours + " This fit beats its own limit, so more data would hurt." * (errors.sampling <= -NEGLIGIBLE)
+    return yours + " This fit beats ML's limit: more data would hurt." * (errors.sampling <= -NEGLIGIBLE)
 
 
 def script(s: WrongModel) -> str:

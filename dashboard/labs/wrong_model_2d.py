@@ -8,11 +8,12 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Figure, Handle
-from dashboard.figures.four_errors import NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
+from dashboard.figures.four_errors import A_HAIR, NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
 from dashboard.figures.wrong_plane import learning_figure, plane_of_rules, trace_boundary
 from dashboard.labs.wrong_world import SIZES, WrongWorld
 from dashboard.notation import counted, percent
 from dashboard.palette import class_concept
+from dashboard.plane import MASS
 from dashboard.scene import Scene
 from dashboard.view import Refinement, View
 
@@ -82,7 +83,7 @@ def scene(settings: WrongWorld, batches: Sequence[Findings]) -> Scene:
     plane = plane_of_rules(found.truth, sample, fit, [found.limit_boundary, best_boundary, found.bayes_boundary])
     plane.handles += _handles(settings)
     figure = Figure(
-        "Four rules, with this fit's regions tinted",
+        f"Four rules, this fit's regions, and the true {MASS:.0%} ellipses",
         "Two classes of points in the plane, under the boundaries of the ML fit to them, of ML with unlimited data, "
         "of the best rule found in the assumed family, and of Bayes.",
         [plane],
@@ -127,12 +128,12 @@ def _sentence(settings: WrongWorld, errors: es.ErrorBreakdown, *, searching: boo
             f"With unlimited data it would err {percent(errors.limit)}."
         )
     if errors.limit - errors.bayes < NEGLIGIBLE:
-        return f"{floor}, within 0.05 points of Bayes. Here data is all that ML needs."
+        return f"{floor}, within {A_HAIR} of Bayes. Here data is all that ML needs."
     floor += f", {points(errors.limit - errors.bayes)} above Bayes, and no amount of data closes that gap."
     if searching:
         return f"{floor} Can another rule of this form do better?"
     if errors.criterion < NEGLIGIBLE:
-        return f"{floor} The search found no rule of this form that does better by 0.05 points."
+        return f"{floor} The search found no rule of this form that does better by {A_HAIR}."
     return f"{floor} Choosing a rule of the same form by its errors wins back {points(errors.criterion)}."
 
 

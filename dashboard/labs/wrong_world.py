@@ -32,7 +32,7 @@ class WrongWorld(PlaneSettings):
     ] = 60
     seed: SampleSeed = 1
     shape: Annotated[
-        str, Choice("The classes are really", Group.WORLD, _SHAPES, help="Your model always assumes two Gaussians.")
+        str, Choice("True shape", Group.WORLD, _SHAPES, help="Your model always assumes two Gaussians.")
     ] = "gaussian"
     outlier_share: Annotated[
         float,
