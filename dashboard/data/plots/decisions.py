@@ -1,5 +1,6 @@
 """Where each covariance form draws its boundary, and how its accuracy depends on the class prior."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,19 +15,23 @@ from dashboard.figures.shaded_error import draw_thresholds
 from dashboard.palette import FORMS, GHOST
 
 _PRIORS = np.linspace(0.005, 0.995, 199)
+# Exact junctions cost the cube of the number of classes. Beyond this, each class's region is outlined by itself.
+_MOST_CLASSES_TRACED_EXACTLY = 10
 
 
-def boundaries_figure(view: Projection, plan: es.TrainingPlan) -> tuple[Figure, str]:
-    """Every form, trained on all training rows of the features in view; and a note that says which model that is."""
+def boundaries_figure(
+    view: Projection, plan: es.TrainingPlan, forms: Iterable[es.Covariance] = FORM_NAMES
+) -> tuple[Figure, str]:
+    """Each form, trained on all training rows of the features in view; and a note that says which model that is."""
     panel, thinned = data_panel(view)
     plan = replace(plan, feature_names=tuple(view.names))
     standardiser = plan.standardiser(view.x)
     z, unfitted = standardiser.apply(view.x), []
-    for form, (name, *_) in FORM_NAMES.items():
+    for form in forms:
         try:
             model = plan.train(z, view.dataset.codes, form)
         except es.EstimationError:
-            unfitted.append(name.lower())
+            unfitted.append(form)
         else:
             (_draw_thresholds if model.dim == 1 else _draw_curves)(panel, view, model, standardiser, form)
     notes = [thinned]
@@ -70,7 +75,12 @@ def _draw_curves(
         return model.predict_log_proba(standardiser.apply(x))
 
     mesh = Mesh(panel, 120, 90)
-    draw_boundary(panel, mesh, class_leads(mesh, log_proba), FORMS[form], name=FORM_NAMES[form].name)
+    leads, name = class_leads(mesh, log_proba), FORM_NAMES[form].name
+    if len(leads) <= _MOST_CLASSES_TRACED_EXACTLY:
+        draw_boundary(panel, mesh, leads, FORMS[form], name=name)
+    else:
+        x, y = np.concatenate([mesh.lines(lead, [0.0]) for lead in leads]).T
+        panel.curve(x, y, FORMS[form], name=name, width=1)
 
 
 def _draw_thresholds(

@@ -80,7 +80,9 @@ def _read(content: bytes | str, name: str, options: ReadingOptions, sheets: list
         sheets += sheet.all_names
         grid, account = sheet.cells(), [f"sheet {quoted(sheet.name)}"]
         if len(sheets) > 1 and options.sheet is None:
-            doubts.append(f"The workbook has {len(sheets)} sheets, and only {quoted(sheet.name)} was read.")
+            doubts.append(
+                f"The workbook has {len(sheets)} sheets, and only {quoted(sheet.name)} was read. You can choose another."
+            )
     else:
         text, encoding = decode(content, options.encoding) if isinstance(content, bytes) else (content, "pasted")
         grid, dialect = read_text(text, options)
@@ -98,7 +100,7 @@ def _read(content: bytes | str, name: str, options: ReadingOptions, sheets: list
 
     account.append("column names from the file" if header else "no row of column names")
     if layout.skipped_rows:
-        account.append(f"{rows_named(layout.skipped_rows)} skipped as titles or comments")
+        account.append(f"skipped as no part of the table: {rows_named(layout.skipped_rows)}")
     return Table(name, columns, body.row_numbers, header is not None, account, layout.doubts + doubts, sheets)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import estimation as es
-from dashboard.data.comparison import METHOD_NAMES, Comparison, Folds, compare, has_labelled_test
+from dashboard.data.comparison import FORM_NAMES, METHOD_NAMES, Comparison, Folds, compare, has_labelled_test
 from dashboard.data.dataset import Dataset
 from dashboard.data.downloads import accuracy_csv, predictions_csv
 from dashboard.data.limits import DataError
@@ -136,9 +136,20 @@ def _progress_in(slot: DeltaGenerator) -> Callable[[float], None]:
 def _show_figures(comparison: Comparison) -> None:
     dataset, plan = comparison.dataset, comparison.plan
     figure_slot = st.container()
-    pair = choose_pair(dataset)
+    pair, forms = choose_pair(dataset), list(FORM_NAMES)
+    if len(dataset.classes) > _MOST_CLASSES_BESIDE_FIGURE:
+        # Four forms' boundaries between many classes are a tangle.
+        forms = st.pills(
+            "Forms to draw",
+            forms,
+            selection_mode="multi",
+            default=forms,
+            format_func=lambda form: FORM_NAMES[form].name,
+            key="data-forms",
+            persist_state="session",
+        )
     figure, note = remembered(
-        "boundaries", (dataset, plan, pair), lambda: boundaries_figure(Projection(dataset, pair), plan)
+        "boundaries", (dataset, plan, pair, forms), lambda: boundaries_figure(Projection(dataset, pair), plan, forms)
     )
     with figure_slot:
         show_figure(figure, key=data_key("boundaries", dataset, pair), height=420)

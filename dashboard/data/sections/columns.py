@@ -52,4 +52,4 @@ def choose_class(dataset: Dataset) -> int:
     if len(dataset.classes) == 1:
         return 0
     key = data_key("class", *dataset.classes)
-    return dataset.classes.index(st.selectbox("Class", dataset.classes, key=key, persist_state="session", width=220))
+    return dataset.classes.index(st.selectbox("Class", dataset.classes, key=key, persist_state="session", width=170))

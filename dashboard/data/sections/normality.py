@@ -17,8 +17,8 @@ _HOW_TO_READ = """
 Each point is one row, at its distance D from the mean, measured with the unbiased covariance C over all the chosen
 features. Gaussian data follow the line, and only a few points leave the band.
 
-The line is exact at any n: for Gaussian data, nD²/(n − 1)² follows Beta(d/2, (n − d − 1)/2). The usual chi-square is
-only its limit, and misleads with few points.
+For Gaussian data, nD²/(n − 1)² follows Beta(d/2, (n − d − 1)/2) at any n, and the line comes from that. The usual
+chi-square is only its limit, and misleads with few points.
 
 Distances can't show everything. Look at the ellipses too, for a lopsided or split class.
 """

@@ -23,7 +23,7 @@ def show_one_feature(dataset: Dataset) -> None:
     controls = st.container(horizontal=True)
     with controls:
         name = st.selectbox(
-            "Feature", dataset.features, key=data_key("feature", *dataset.features), persist_state="session", width=200
+            "Feature", dataset.features, key=data_key("feature", *dataset.features), persist_state="session", width=170
         )
         code = choose_class(dataset)
     values = dataset.points_of(code)[:, dataset.features.index(name)]
@@ -89,7 +89,8 @@ def _reading(values: es.Array, prior: es.NormalMean) -> str:
         spelled(round(float(mean[0]), decimals)).replace("-", "−")
         for mean in (es.summarise(values).mean, posterior.mean)
     )
+    weight = percent(prior.weights(count).prior[0, 0])
     return (
-        f"The likelihood peaks at x̄ = {best}. After {count:,} rows, μₙ = {centre} and "
-        f"σₙ² = {significant(posterior.variance, 6)}. The prior's weight is {percent(prior.weights(count).prior[0, 0])}."
+        f"The likelihood peaks at x̄\u00a0=\u00a0{best}. After {count:,} rows, μₙ\u00a0=\u00a0{centre} and "
+        f"σₙ²\u00a0=\u00a0{significant(posterior.variance, 6)}. The prior's weight is {weight}."
     )

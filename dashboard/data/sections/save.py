@@ -26,7 +26,7 @@ _SAVE = """export default ({ data, parentElement }) => {
 
 def save_button(what: str, file_name: str, make: Callable[[], bytes]) -> None:
     """The file is made only when it is asked for."""
-    if st.button(f"Download {what}", key=f"data-save-{file_name}", size="small"):
+    if st.button(f"Download {what}", key=f"data-save-{file_name}", size="medium"):
         _saver()(key=f"data-saving-{time.monotonic_ns()}", data=file_name.encode() + b"\n" + make())
 
 

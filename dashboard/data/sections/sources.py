@@ -35,10 +35,10 @@ def choose_sources() -> Sources:
     _uploader("training", "Training file")
     _uploader("test", "Test file, if you have one")
     with st.container(horizontal=True):
-        if st.button("Paste a table", size="small"):
+        if st.button("Paste a table", size="medium"):
             _paste_dialog()
         if training or test:
-            st.button("Remove my data", on_click=_remove_own_data, size="small")
+            st.button("Remove my data", on_click=_remove_own_data, size="medium")
     # An uploader comes back empty after a visit to another lab.
     roles: dict[Role, Source | None] = {"training": training, "test": test}
     unlisted = [quoted(source.name) for role, source in roles.items() if source and not _upload(role)]

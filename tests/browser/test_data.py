@@ -1,0 +1,187 @@
+"""The /data lab, from a file that the test makes to the numbers on the page and in its downloads."""
+
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import NearestCentroid
+
+expect.set_options(timeout=60_000)
+
+
+def sample(count, seed):
+    codes = np.arange(count) % 2
+    x = np.random.default_rng(seed).normal(size=(count, 2)) @ [[1, 0.8], [0, 0.5]] + np.outer(codes, [0.3, 1])
+    return x.round(6), codes
+
+
+def aligned(x, codes):
+    return "   xs   ys   yc\n" + "".join(f"{a:12.6f}{b:12.6f}{code:4}\n" for (a, b), code in zip(x, codes, strict=True))
+
+
+TRAINING, TEST = sample(80, seed=0), sample(200, seed=1)
+
+
+@pytest.fixture
+def lab(page, server):
+    page.goto(f"{server.url}/data")
+    expect(page.locator(".data-accuracies")).to_contain_text("setosa")
+    return page
+
+
+def upload(page, name, content, which=0):
+    buffer = content.encode() if isinstance(content, str) else content
+    page.locator("input[type=file]").nth(which).set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": buffer}
+    )
+
+
+def upload_both(page):
+    upload(page, "mine.tr", aligned(*TRAINING))
+    expect(page.locator(".data-accuracies")).to_contain_text("class 0")
+    upload(page, "mine.te", aligned(*TEST), which=1)
+    expect(page.get_by_text("tested on 200 rows of “mine.te”")).to_be_visible()
+
+
+def open_tab_named(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def choose(page, label, option):
+    # By keyboard, because a list closes when the page scrolls to it.
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    expect(page.get_by_role("option").first).to_have_text(option)
+    box.press("Enter")
+
+
+def accuracy(page, form):
+    return page.locator(".data-accuracies tr", has_text=form).locator("td span").first
+
+
+def percent_right(model):
+    return f"{100 * model.fit(*TRAINING).score(*TEST):.1f}%"
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).first.click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_the_page_opens_on_an_example_and_every_tab_draws(lab):
+    expect(lab.get_by_text("stratified 5-fold cross-validation with seed 1")).to_be_visible()
+    expect(lab.get_by_text("a shared link won't carry them")).to_be_visible()
+    for tab, title in [
+        ("Classifiers", "Decision boundaries"),
+        ("Estimates", "ML ellipses"),
+        ("Is it Gaussian?", "Q-Q plot"),
+        ("One feature", "The posterior sharpens"),
+    ]:
+        open_tab_named(lab, tab)
+        expect(lab.locator("figure", has_text=title).locator(".scatterlayer .trace").first).to_be_attached()
+    assert "<svg" in downloaded(lab, "SVG")
+
+
+def test_uploaded_files_give_the_accuracies_that_scikit_learn_gives(lab):
+    upload_both(lab)
+    for form, model in [
+        ("Spherical", NearestCentroid()),
+        ("Shared", LinearDiscriminantAnalysis()),
+        ("Diagonal", GaussianNB()),
+    ]:
+        expect(accuracy(lab, form)).to_have_text(percent_right(model))
+    expect(lab.locator("figure", has_text="Accuracy against the class prior")).to_be_visible()
+    for _ in range(2):
+        rows = list(csv.DictReader(io.StringIO(downloaded(lab, "Download predictions"))))
+        assert [int(row["diagonal prediction"]) for row in rows] == GaussianNB().fit(*TRAINING).predict(
+            TEST[0]
+        ).tolist()
+
+
+def test_typed_priors_change_the_table_and_a_bad_one_is_named(lab):
+    upload_both(lab)
+    choose(lab, "Class priors", "typed")
+    box = lab.get_by_label("Prior of class number 1")
+    box.fill("half")
+    box.press("Enter")
+    expect(lab.get_by_role("alert")).to_contain_text("“half” is not a number")
+    box.fill("4,5")
+    box.press("Enter")
+    expect(accuracy(lab, "Diagonal")).to_have_text(percent_right(GaussianNB(priors=[0.9, 0.1])))
+
+
+def test_a_pasted_table_without_labels_is_estimated_as_a_whole(lab):
+    lab.get_by_role("button", name="Paste a table").click()
+    lab.get_by_role("dialog").get_by_role("textbox").fill("height\n1\n2\n6")
+    lab.get_by_role("button", name="Use this table").click()
+    expect(lab.locator(".data-estimates td:not([colspan])")).to_have_text(["3.0000", "4.6667", "7.0000"])
+    assert "4.666666666666" in downloaded(lab, "Download estimates")
+
+
+def test_a_cell_that_is_no_number_is_named_and_its_row_can_be_left_out(lab):
+    upload(lab, "typo.txt", aligned(*TRAINING) + "1.5 oops 0\n0.5 0.5 1\n")
+    expect(lab.get_by_role("alert")).to_contain_text("Row 82, column “ys” of “typo.txt” has “oops”")
+    lab.get_by_text("Leave out the rows with such cells").click()
+    expect(lab.get_by_text("1 row of 82 in “typo.txt” left out")).to_be_visible()
+    expect(lab.get_by_text("each of the 81 rows")).to_be_visible()
+
+
+def test_an_ambiguous_file_is_read_once_the_visitor_has_chosen(lab):
+    upload(lab, "marks.csv", "x;z\n1,234;7\n5,678;2\n3,000;3\n")
+    expect(lab.get_by_role("alert")).to_contain_text("Choose the decimal mark")
+    lab.get_by_text("Reading options", exact=True).click()
+    choose(lab, "Decimal mark", "comma: 1,5")
+    expect(lab.locator(".data-estimates")).to_contain_text("3.3040")
+
+
+def test_another_sheet_of_a_workbook_can_be_chosen(lab):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, values in (("Spring", [1.5, 2.5, 4.5, 3.5]), ("Autumn", [7.5, 9.5, 6.5, 8.5])):
+        sheet = book.create_sheet(name)
+        for value in ["x", *values]:
+            sheet.append([value])
+    book.save(file)
+    upload(lab, "book.xlsx", file.getvalue())
+    expect(lab.get_by_text("only “Spring” was read")).to_be_visible()
+    lab.get_by_text("Reading options", exact=True).click()
+    choose(lab, "Sheet", "Autumn")
+    expect(lab.locator(".data-estimates")).to_contain_text("8.0000")
+
+
+def test_names_and_labels_stay_text_on_every_tab(lab):
+    labels = ["<u>a</u>", "**b** $c$"]
+    rows = "".join(f"{a},{b},{labels[code]}\n" for (a, b), code in zip(*TRAINING, strict=True))
+    upload(lab, "<u>f.csv", "<u>x</u>,[y](z),class\n" + rows)
+    expect(lab.locator(".data-accuracies")).to_contain_text(labels[1])
+    expect(lab.locator(".legendtext", has_text=labels[0])).to_be_visible()
+    for tab, shown in [
+        ("Estimates", ".data-estimates"),
+        ("One feature", ".xtitle"),
+        ("What was read", ".data-preview"),
+    ]:
+        open_tab_named(lab, tab)
+        expect(lab.locator(shown, has_text="<u>x</u>").first).to_be_visible()
+        expect(lab.locator("u, .katex, a[href=z]")).to_have_count(0)
+
+
+def test_data_stay_with_their_visitor_across_labs_until_they_are_removed(lab, open_tab, server):
+    upload_both(lab)
+    other = open_tab()
+    other.goto(lab.url)
+    expect(other.locator(".data-accuracies")).to_contain_text("setosa")
+    assert (lab.url, "mine" in server.log) == (f"{server.url}/data", False)
+
+    lab.get_by_role("link", name="Likelihood", exact=True).click()
+    lab.wait_for_selector(".el-live")
+    lab.get_by_role("link", name="Your data", exact=True).click()
+    expect(lab.get_by_text("In use: “mine.tr” and “mine.te”")).to_be_visible()
+    expect(accuracy(lab, "Diagonal")).to_have_text(percent_right(GaussianNB()))
+    lab.get_by_role("button", name="Remove my data").click()
+    expect(lab.locator(".data-accuracies")).to_contain_text("setosa")

@@ -1,0 +1,205 @@
+"""The tables, figures and downloads, for ordinary data and for awkward data."""
+
+import csv
+import io
+import subprocess
+import sys
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+import estimation as es
+from benchmarks.harness import ROOT
+from dashboard.data.comparison import Folds, compare
+from dashboard.data.dataset import Dataset, Rows
+from dashboard.data.downloads import accuracy_csv, as_text, estimates_csv, predictions_csv
+from dashboard.data.examples import EXAMPLES
+from dashboard.data.limits import DataError
+from dashboard.data.plots.classes import MOST_POINTS, Projection, ellipses_figure
+from dashboard.data.plots.decisions import boundaries_figure, prior_figure
+from dashboard.data.plots.normality import qq_figure, verdict
+from dashboard.data.plots.one_feature import mean_figures
+from dashboard.data.proposal import propose_features, propose_label
+from dashboard.data.reading.table import read_table
+from dashboard.data.sections.score_tables import accuracy_table, confusion_tables
+from dashboard.data.selection import build_dataset
+from dashboard.live.still import pack_still
+from dashboard.palette import DATA
+
+
+def rows_of(count, dim, classes, seed=0):
+    codes = np.arange(count) % classes
+    x = np.random.default_rng(seed).normal(size=(count, dim)) + codes[:, None]
+    return Rows("mine.csv", x, codes, np.arange(count) + 2)
+
+
+def dataset_of(count=60, dim=2, classes=("a", "b"), *, change=lambda x: x, test=None, features=None):
+    rows = rows_of(count, dim, len(classes))
+    rows = Rows(rows.source, change(rows.x), rows.codes, rows.row_numbers)
+    return Dataset(features or [f"x{index}" for index in range(dim)], "kind", list(classes), rows, test, [])
+
+
+def compared(dataset, **options):
+    return compare(dataset, es.TrainingPlan(tuple(dataset.classes), tuple(dataset.features), **options), Folds())
+
+
+def parsed(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def trace_named(figure, name):
+    return next(trace for trace in figure.plotly()["data"] if trace.get("name") == name)
+
+
+def test_the_iris_example_has_four_features_and_not_the_species_number():
+    source, _ = EXAMPLES["Fisher's irises"]()
+    table = read_table(source.content, source.name)
+    label = propose_label(table)
+    dataset = build_dataset(table, None, label, propose_features(table, label).features)
+    assert (dataset.classes, dataset.training.x.shape) == (["setosa", "versicolor", "virginica"], (150, 4))
+
+
+def test_loading_the_page_for_the_menu_loads_no_table_library():
+    script = "import runpy, sys; runpy.run_path('pages/data.py')['LAB'].picture(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert "dashboard.data.picture" in loaded.split()
+    assert not {"pandas", "pyarrow", "clevercsv", "chardet"} & set(loaded.split())
+
+
+AWKWARD = {
+    "ordinary": dataset_of(),
+    "one feature": dataset_of(dim=1),
+    "more features than rows": dataset_of(8, 12),
+    "one row a class": dataset_of(2),
+    "fifty classes": dataset_of(400, 2, [f"class {index}" for index in range(50)]),
+    "a constant feature": dataset_of(change=lambda x: x * [1, 0] + 0.1),
+    "one constant feature": dataset_of(dim=1, change=lambda x: 0 * x),
+    "points on a line": dataset_of(change=lambda x: x[:, [0, 0]]),
+    "far from zero": dataset_of(change=lambda x: x + 1e9),
+    "extreme units": dataset_of(change=lambda x: x * [1e60, 1e-60]),
+    "a wild value": dataset_of(change=lambda x: np.where(x == x.max(), 1e30, x)),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize(("method", "standardise"), [("ml", False), ("bayes", True)])
+def test_awkward_data_still_give_every_row_and_valid_figures(name, method, standardise):
+    dataset = AWKWARD[name]
+    comparison = compared(dataset, method=method, standardise=standardise)
+    view = Projection(dataset, range(min(2, len(dataset.features))))
+    figures = [ellipses_figure(view)[0], boundaries_figure(view, comparison.plan)[0]]
+    if len(dataset.classes) == 2 and comparison.fitted:
+        figures.append(prior_figure(comparison))
+    for figure in figures:
+        go.Figure(figure.plotly())
+        assert pack_still(figure, 400)
+        assert all(panel.x.low < panel.x.high and panel.y.low < panel.y.high for panel in figure.panels)
+    assert accuracy_table(comparison).count("Not fitted") == 4 - len(comparison.fitted)
+    assert [bool(row["not fitted because"]) for row in parsed(accuracy_csv(comparison))].count(False) == len(
+        comparison.fitted
+    )
+    assert len(parsed(predictions_csv(comparison))) == len(dataset.training.x)
+
+
+@pytest.mark.parametrize(("offset", "scale"), [(0, 1), (1e9, 1), (0, 1e60), (0, 1e-60)])
+def test_the_likelihood_and_posterior_keep_their_shape_in_any_units(offset, scale):
+    values = offset + scale * np.random.default_rng(0).normal(size=30)
+    for figure in mean_figures("x", values, es.NormalMean(offset, scale**2, scale**2)):
+        go.Figure(figure.plotly())
+        axis = figure.panels[0].x
+        assert len(np.unique(axis.grid(100).astype(np.float32))) == 100
+        assert pack_still(figure, 400)
+
+
+def test_one_class_is_no_comparison():
+    with pytest.raises(DataError, match="needs two classes"):
+        compared(dataset_of(classes=["a"]))
+
+
+@pytest.mark.parametrize("standardise", [False, True])
+def test_a_drawn_boundary_is_where_the_model_is_undecided(standardise):
+    dataset = dataset_of(dim=3, change=lambda x: x * [5, 1, 0.2] + 3)
+    figure, note = boundaries_figure(Projection(dataset, (2, 0)), compared(dataset, standardise=standardise).plan)
+    trace, pair = trace_named(figure, "Spherical"), dataset.training.x[:, [2, 0]]
+    places = np.column_stack([trace["x"], trace["y"]])[~np.isnan(trace["x"])]
+    scale = pair.std(axis=0) if standardise else 1
+    assert es.train(pair / scale, dataset.codes, "spherical").predict_proba(places / scale) == pytest.approx(
+        0.5, abs=1e-3
+    )
+    assert "fitted afresh to “x2” and “x0” alone" in note
+
+
+def test_plots_thin_their_points_and_say_so_while_estimates_use_every_row():
+    dataset = dataset_of(20_000)
+    figure, note = ellipses_figure(Projection(dataset, (0, 1)))
+    assert sum(len(trace_named(figure, name)["x"]) for name in "ab") == MOST_POINTS
+    assert "1,500 of the 20,000" in note
+    qq = es.mahalanobis_qq(dataset.training.x)
+    figure, note = qq_figure(qq, DATA)
+    assert "of the 20,000" in note
+    assert figure.plotly()["data"][-1]["y"][-1] == qq.distances[-1]
+    assert [summary.count for summary in dataset.summaries] == [10_000, 10_000]
+
+
+def test_the_verdict_names_an_outlier_by_its_row_in_the_file():
+    rows = rows_of(200, 2, 1)
+    assert verdict(es.mahalanobis_qq(rows.x), rows.row_numbers).startswith("Yes")
+    rows.x[10] = 5
+    assert verdict(es.mahalanobis_qq(rows.x), rows.row_numbers).endswith("row 12.")
+
+
+def test_the_downloaded_estimates_are_exact():
+    dataset = dataset_of()
+    points = dataset.training.x[1::2]
+    rows = [[float(row["x0"]), float(row["x1"])] for row in parsed(estimates_csv(dataset)) if row["class"] == "b"]
+    expected = np.vstack([points.mean(axis=0), np.cov(points.T, ddof=0), np.cov(points.T)])
+    assert np.array(rows) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("test", [None, rows_of(31, 2, 2, seed=1)])
+def test_the_downloaded_predictions_give_the_downloaded_accuracies(test):
+    comparison = compared(dataset_of(test=test))
+    predictions = parsed(predictions_csv(comparison))
+    assert len(predictions) == (31 if test else 60)
+    for row in parsed(accuracy_csv(comparison)):
+        right = np.mean([line[f"{row['form']} prediction"] == line["kind"] for line in predictions])
+        assert float(row["overall accuracy (%)"]) == pytest.approx(100 * right, abs=1e-4)
+
+
+def test_a_test_file_without_labels_is_predicted_while_the_table_is_cross_validated():
+    dataset = dataset_of(test=Rows("new.csv", np.array([[-3.0, -3], [4, 4]]), None, np.array([2, 3])))
+    comparison = compared(dataset)
+    assert "5-fold cross-validation with seed 1" in comparison.basis
+    assert [row["full prediction"] for row in parsed(predictions_csv(comparison))] == ["a", "b"]
+
+
+def test_a_class_that_the_test_file_lacks_has_no_accuracy():
+    comparison = compared(dataset_of(classes="abc", test=rows_of(10, 2, 2)))
+    assert accuracy_table(comparison).count("no test rows") == 4
+    assert parsed(accuracy_csv(comparison))[0]["class c accuracy (%)"] == ""
+
+
+def test_no_downloaded_name_or_label_is_a_formula():
+    dataset = dataset_of(classes=["=1+1", "@SUM(A1)", "a;-2+3"], features=["+cmd|'x'!A0", "-a"])
+    comparison = compared(dataset)
+    for content in (estimates_csv(dataset), accuracy_csv(comparison), predictions_csv(comparison)):
+        cells = [
+            part for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for c in row for part in c.split(";")
+        ]
+        for cell in cells:
+            assert not cell.startswith(("=", "+", "@", "-")) or float(cell) < 0
+    assert (as_text("=1+1"), as_text("-1")) == ("'=1+1", "-1")
+
+
+def test_names_and_labels_stay_text_in_tables_and_figures():
+    dataset = dataset_of(classes=["<u>a</u>", "b"], features=["<u>x</u>", "y"])
+    comparison = compared(dataset)
+    figures = [ellipses_figure(Projection(dataset, (0, 1)))[0], prior_figure(comparison)]
+    for shown in (
+        accuracy_table(comparison),
+        confusion_tables(comparison),
+        *(str(figure.plotly()) for figure in figures),
+    ):
+        assert "<u>" not in shown
+        assert "&lt;u&gt;" in shown
