@@ -171,7 +171,7 @@ function standInsFor(data, layout) {
     .filter((trace) => trace.showlegend)
     .map(({ marker, ...trace }) => {
       const plain = marker && { ...marker, size: scalar(marker.size, 0), opacity: scalar(marker.opacity, 1) };
-      return { ...trace, ...empty, marker: plain };
+      return { ...trace, ...empty, ...(plain && { marker: plain }) };
     });
   return [...panels.map((name) => ({ ...empty, yaxis: name.replace("axis", ""), showlegend: false })), ...named];
 }
