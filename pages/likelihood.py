@@ -4,9 +4,10 @@ import math
 
 from dashboard.exercises.likelihood import score_at_a_guess, uniform_upper_end
 from dashboard.lab import Lab, Step
-from dashboard.labs import unknown_mean, zero_slope
+from dashboard.labs import unknown_mean
 from dashboard.labs.unknown_mean import UnknownMean
-from dashboard.labs.zero_slope import ZeroSlope
+from dashboard.labs.zero_slope import view as zero_slope
+from dashboard.labs.zero_slope.settings import ZeroSlope
 from dashboard.page import mount
 
 UNKNOWN_MEAN = r"""
@@ -65,8 +66,8 @@ $$
 \theta \, (\theta^2 + \gamma^2 - a^2) = 0 .
 $$
 
-If $a > \gamma$, the average $\theta = 0$ is a minimum, between maxima at $\pm\sqrt{a^2 - \gamma^2}$. In general you must
-find every solution, and compare their heights.
+If $a > \gamma$, the average $\theta = 0$ is a minimum, between maxima at $\pm\sqrt{a^2 - \gamma^2}$. In general you
+must find every solution, and compare their heights.
 
 **Uniform$(0, \theta)$** gives each point the density $1/\theta$, or 0 if it lies beyond $\theta$:
 
@@ -90,9 +91,9 @@ LAB = Lab(
     steps=[
         Step(
             before=UnknownMean(theta=-1),
-            ask="Six points, and a hidden truth. Drag θ to where you think the product of the stems is largest.",
+            ask="The truth is hidden. Drag θ until the product of the stems is largest. Is that the true mean?",
             after=UnknownMean(theta=round(unknown_mean.scene(UnknownMean()).numbers["theta_hat"], 3)),
-            answer="At the sample mean, where the tangent is flat. That is near the true mean, but not on it.",
+            answer="No, it is the sample mean, where the tangent is flat. That is near the true mean, but not on it.",
             holds=lambda _, after: abs(after["score"]) < 0.01 and 0.01 < abs(after["theta_hat"] - 1) < 1,
             hide_truth=True,
         ),

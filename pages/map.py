@@ -24,7 +24,7 @@ $$
 $$
 
 The prior enters once, however many points there are. A flat prior adds a constant, and then MAP is ML. For points from
-$N(\theta, \sigma^2)$ and the prior $N(\mu_0, \sigma_0^2)$, both terms are parabolas. Set the slope of their sum to zero:
+$N(\theta, \sigma^2)$ and the prior $N(\mu_0, \sigma_0^2)$, both terms are parabolas. Set their sum's slope to zero:
 
 $$
 \frac{n (\bar x - \theta)}{\sigma^2} - \frac{\theta - \mu_0}{\sigma_0^2} = 0
@@ -32,8 +32,8 @@ $$
 \hat\theta_{MAP} = \mu_0 + w\, (\bar x - \mu_0), \qquad w = \frac{r}{1 + r}, \qquad r = \frac{n \sigma_0^2}{\sigma^2} .
 $$
 
-This posterior is a Gaussian, so its peak is also its mean $\mu_n$. ML and MAP each *plug in* one value, and predict with
-$N(\hat\theta, \sigma^2)$. The Bayesian predictive averages over every $\theta$, which gives the wider
+This posterior is a Gaussian, so its peak is also its mean $\mu_n$. ML and MAP each *plug in* one value, and predict
+with $N(\hat\theta, \sigma^2)$. The Bayesian predictive averages over every $\theta$, which gives the wider
 $N(\mu_n, \sigma^2 + \sigma_n^2)$.
 
 **Does the prior pay?** Over repeated samples $\bar x$ has mean $\mu$ and variance $\sigma^2/n$, with the true $\sigma$.
@@ -54,10 +54,11 @@ p(\boldsymbol\mu) = \frac{1}{(2\pi)^{l/2} \sigma_\mu^l}
 \exp\left( -\frac{\lVert \boldsymbol\mu - \boldsymbol\mu_0 \rVert^2}{2\sigma_\mu^2} \right) .
 $$
 
-This is Example 2.4, and its $\sigma_\mu$ is the first view's $\sigma_0$. Set the gradient of the log posterior to zero:
+This is Example 2.4, and its $\sigma_\mu$ is the slider's $\sigma_0$. Set the gradient of the log posterior to zero:
 
 $$
-\frac{\partial}{\partial \boldsymbol\mu} \ln \left( p(\boldsymbol\mu) \prod_{k=1}^N p(\mathbf x_k \mid \boldsymbol\mu) \right)
+\frac{\partial}{\partial \boldsymbol\mu}
+\ln \left( p(\boldsymbol\mu) \prod_{k=1}^N p(\mathbf x_k \mid \boldsymbol\mu) \right)
 = \sum_{k=1}^N \frac{\mathbf x_k - \boldsymbol\mu}{\sigma^2} - \frac{\boldsymbol\mu - \boldsymbol\mu_0}{\sigma_\mu^2}
 = \mathbf 0 .
 $$
@@ -116,7 +117,7 @@ LAB = Lab(
         Step(
             before=AddPrior(),
             ask="The prior holds MAP to the left of ML. Make the prior ten times as wide. Where does MAP go?",
-            after=AddPrior(sigma0=10 * AddPrior().sigma0),
+            after=AddPrior(sigma0=5),
             answer="Almost onto ML. A wide prior's logarithm is nearly level, and adding a level line moves no peak.",
             holds=lambda before, after: (
                 before["ml"] - before["map_estimate"] > 0.4 and 0 < after["ml"] - after["map_estimate"] < 0.02
@@ -135,7 +136,7 @@ LAB = Lab(
             before=_NARROW,
             ask="This prior is far narrower than the noise, and MAP hardly leaves μ₀. Can MAP still get close to ML?",
             after=_NARROW.near(n=2000),
-            answer="Yes, with enough points. What counts is r = Nσ_μ²/σ², and 2,000 points take MAP 97% of the way.",
+            answer="Yes, with enough points. What counts is r = Nσ₀²/σ², and 2,000 points take MAP 97% of the way.",
             holds=lambda before, after: before["fraction"] < 0.1 and round(after["fraction"], 2) == 0.97,
         ),
         Step(

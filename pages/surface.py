@@ -72,9 +72,9 @@ LAB = Lab(
     steps=[
         Step(
             before=Surface(guess_variance=0.9),
-            ask="Your density has about the right width, but sits left of the points. If μ must stay, should σ² change?",
+            ask="Your density has the right width, but sits left of the points. If μ must stay, should σ² change?",
             after=Surface(guess_variance=3.95),
-            answer="Yes, it should be four times larger, to reach the far points. The best σ² for each μ is the parabola.",
+            answer="Yes: four times larger, to reach the far points. The best σ² for each μ is the parabola.",
             holds=lambda before, after: (
                 abs(before["variance"] - before["variance_hat"]) < 0.05
                 and abs(after["variance_score"]) < 0.01
@@ -107,7 +107,7 @@ LAB = Lab(
             before=Surface(climb=MOST_STEPS),
             ask="Take 200 points instead of 6. What happens to the shaded summit, and to the gap between C and σ̂²?",
             after=Surface(n=200, climb=MOST_STEPS),
-            answer="The summit shrinks to a spot near the truth, and C is only 0.5% above σ̂². With six points it was 20%.",
+            answer="The summit shrinks to a spot near the truth, and C is only 0.5% above σ̂², down from 20%.",
             holds=lambda before, after: (
                 round(before["unbiased_variance"] / before["variance_hat"], 3) == 1.2
                 and round(after["unbiased_variance"] / after["variance_hat"], 3) == 1.005

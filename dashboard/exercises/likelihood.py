@@ -40,8 +40,8 @@ def uniform_upper_end(seed: int) -> Problem:
             "That is the unbiased estimate, (n + 1)/n times the ML one.": 6 / 5 * answer,
         },
         solution=rf"""
-Each point has density $1/\theta$ if it lies below $\theta$, and 0 otherwise. So $p(D \mid \theta) = \theta^{{-5}}$ as long
-as no point is left out. That only falls as $\theta$ grows, so take the smallest $\theta$ that holds them all:
+Each point has density $1/\theta$ if it lies below $\theta$, and 0 otherwise. So $p(D \mid \theta) = \theta^{{-5}}$
+if no point is left out. That only falls as $\theta$ grows, so take the smallest $\theta$ that holds them all:
 
 $$
 \hat\theta = \max_k x_k = {answer:.2f}

@@ -41,8 +41,8 @@ def map_over_another_parameter(seed: int) -> Problem:
     belief = es.InverseGamma(shape, scale)
     over = es.Reparametrised(belief, "log_variance")
     return Problem(
-        question=rf"A posterior for $v = \sigma^2$ is $p(v \mid D) \propto v^{{-{shape + 1}}} e^{{-{scale}/v}}$. Write it "
-        r"as a density over $\varphi = \ln v$. At which $v$ does that density peak?",
+        question=rf"A posterior for $v = \sigma^2$ is $p(v \mid D) \propto v^{{-{shape + 1}}} e^{{-{scale}/v}}$. "
+        r"Write it as a density over $\varphi = \ln v$. At which $v$ does that density peak?",
         answer=over.map_variance,
         slips={
             "That is the peak over v itself. A density over φ gains the factor dv/dφ = v.": belief.mode,

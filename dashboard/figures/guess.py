@@ -34,7 +34,7 @@ def draw_stems(panel: Panel, x: es.Array, guess: es.Density) -> None:
 
 
 def draw_tangent(panel: Panel, place: float, height: float, slope: float) -> None:
-    run = panel.x.span / 10
+    run = panel.x.span / 12
     panel.segments(place - run, height - run * slope, place + run, height + run * slope, GUESS, width=2)
 
 

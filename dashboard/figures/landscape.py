@@ -23,7 +23,7 @@ _CONTOURS = 7
 _ASPECT = 2.1
 _LONGEST_ARROW = 0.24
 # Distances from x̄ in σ, close together where the parabolas bend.
-_OFFSETS = np.sinh(np.linspace(-3, 3, 41)) * 0.8
+_OFFSETS = np.sinh(np.linspace(-3, 3, 31)) * 0.8
 _LOWEST_DRAWN = -1e12
 
 _ZERO_SCORE = replace(ML, dash="5px,3px", width=1.5)
@@ -74,8 +74,8 @@ class Landscape:
         mean, variance = self.guess
         panel.vertical(mean, _SLICE)
         panel.horizontal(variance, _SLICE)
-        panel.curve(*self.path, GUESS, width=1.5)
-        panel.points(*self.path, GUESS, size=5)
+        panel.curve(self.path[0], self.path[1], GUESS, width=1.5)
+        panel.points(self.path[0], self.path[1], GUESS, size=5)
         if self.peak and self.unbiased:
             panel.points(*self.unbiased, UNBIASED, size=9)
             panel.label(*self.unbiased, " C", UNBIASED, "top right")
@@ -98,14 +98,14 @@ class Landscape:
         across.vertical(self.centre, _ZERO_SCORE)
 
         up = Panel(variances, heights)
-        grid = np.geomspace(variances.high / 400, 3 * variances.high, 56)
-        up.curve(grid, self._per_point(self.centre, grid), ML, width=1.25)
+        grid = np.geomspace(variances.high / 400, 3 * variances.high, 36)
+        up.curve(grid, self._per_point(self.centre, grid), ML, width=1.25, smooth=True)
         beside = variances.at(0.6)
         up.label(beside, float(self._per_point(self.centre, beside)), "at μ = x̄", ML, "top right")
         if self.peak and self.unbiased:
             for place, concept in ((self.unbiased, UNBIASED), (self.peak, ML)):
                 up.points(place[1], self._per_point(*place), concept, size=9)
-        up.curve(grid, self._per_point(mean, grid), GUESS, width=1.75)
+        up.curve(grid, self._per_point(mean, grid), GUESS, width=1.75, smooth=True)
         up.vertical(float(es.best_variance(self.summary, mean)), _ZERO_SCORE)
 
         figures = []
@@ -129,11 +129,11 @@ class Landscape:
     def _draw_contours(self, panel: Panel) -> None:
         top, gap = self.height(*self._summit(panel.y)), _CONTOUR_GAP * self.summary.count
         falls = np.append(math.log(2), gap * np.arange(1, _CONTOURS + 1))
-        summit, *rings = es.likelihood_contours(self.summary, top - falls)
+        summit, *rings = es.likelihood_contours(self.summary, top - falls, points=33)
         if self.peak:
-            panel.polygon(*summit.T, ML, opacity=0.13)
+            panel.polygon(summit[:, 0], summit[:, 1], ML, opacity=0.13)
         joined = np.concatenate([part for ring in rings for part in (ring, [[np.nan, np.nan]])])
-        panel.curve(*joined.T, GHOST, opacity=0.8, smooth=True)
+        panel.curve(joined[:, 0], joined[:, 1], GHOST, opacity=0.8, smooth=True)
 
     def _draw_zero_scores(self, panel: Panel) -> None:
         panel.vertical(self.centre, _ZERO_SCORE, "∂l/∂μ = 0")
@@ -150,4 +150,4 @@ class Landscape:
         slope = np.array(self.score) * units / self.summary.count
         arrow = _LONGEST_ARROW * slope / (0.3 + math.hypot(*slope))
         tip = self.guess + arrow * units * (math.hypot(*arrow) > 0.01)
-        panel.arrows(*self.guess, *tip, GUESS)
+        panel.arrows(*self.guess, tip[0], tip[1], GUESS)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import estimation as es
-from dashboard.figures.axis import Axis, round_up
+from dashboard.figures.axis import Axis
 from dashboard.figures.figure import Figure
 from dashboard.figures.panel import Handle, Panel
 from dashboard.notation import significant
@@ -16,7 +16,9 @@ from dashboard.palette import CANDIDATE, GHOST, MAP, ML, POSTERIOR, PRIOR, Conce
 SYMBOLS: dict[es.Parameter, str] = {"variance": "σ²", "std": "σ", "log_variance": "ln σ²", "precision": "1/σ²"}
 
 _MEDIAN = replace(POSTERIOR, dash="2px,3px")
-_ROW_HEIGHT = 0.62
+_ROW_HEIGHT = 0.66
+# The least room between the marks of a ruler, as a share of its length.
+_MARK_GAP = 0.09
 # Distances from the peak in ln σ², in units of its spread. The posterior has a long tail on the right.
 _OFFSETS = np.concatenate([[-6, -4, -3], np.linspace(-2.4, 2.4, 21), [2.8, 3.3, 4, 5, 7, 10]])
 
@@ -26,25 +28,25 @@ def rows_figure(belief: es.InverseGamma, ml: float | None, chosen: es.Parameter)
     overs = [es.Reparametrised(belief, parameter) for parameter in SYMBOLS]
     peaks = np.array([over.map_variance for over in overs])
     floors = np.arange(len(overs), dtype=float)[::-1]
-    names = {floor + 0.3: f"over {symbol}" for floor, symbol in zip(floors, SYMBOLS.values(), strict=True)}
+    names = {floor: f"over {symbol}" for floor, symbol in zip(floors, SYMBOLS.values(), strict=True)}
     axis = Axis.covering("the variance σ² that each value stands for", *_extent(belief, ml, 0.002, 0.92))
-    panel = Panel(axis, Axis("", -0.25, 4.05, ticks=names))
+    panel = Panel(axis, Axis("", -0.28, 3.92, ticks=names))
 
     grid = _grid(belief)
     shapes = [np.exp(over.logpdf(over.from_variance(grid)) - over.logpdf(over.mode)) for over in overs]
     rows = floors[:, None] + _ROW_HEIGHT * np.array(shapes)
     row = list(SYMBOLS).index(chosen)
     panel.band(grid, floors[row], rows[row], POSTERIOR, opacity=0.14)
-    _draw_rulers(panel, overs, floors)
     gaps = np.full((len(overs), 1), np.nan)
     across = np.hstack([np.tile(grid, (len(overs), 1)), gaps])
     panel.curve(across, np.hstack([rows, gaps]), POSTERIOR, width=2, smooth=True)
 
     _draw_invariants(panel, belief.median, ml)
+    _draw_rulers(panel, overs, floors)
     tops = floors + _ROW_HEIGHT
     panel.segments(peaks, floors, peaks, tops, replace(MAP, dash="solid"))
-    panel.points(peaks, tops, MAP, size=12, name="MAP")
-    _labels(panel, peaks, tops + 0.02, [f"\u2002σ² = {significant(peak)}" for peak in peaks], MAP, "top right")
+    panel.points(peaks, tops, MAP, size=14)
+    _labels(panel, peaks, floors + 0.25, [f" MAP σ² = {significant(peak)}" for peak in peaks], MAP, "middle right")
     description = (
         "Four rows show one posterior as a density over the variance, the standard deviation, the log variance and "
         "the precision. Each peaks at a different variance. ML and the median are the same in every row."
@@ -57,14 +59,14 @@ def own_ruler_figure(over: es.Reparametrised, prior: es.InverseGamma, guess: flo
     symbol, before = SYMBOLS[over.parameter], es.Reparametrised(prior, over.parameter)
     ends = over.from_variance(_extent(over.belief, None, 0.01, 0.95))
     top = float(over.pdf(over.mode))
-    panel = Panel(Axis.covering(symbol, *ends, over.mean), Axis.up_to(f"p({symbol} | D)", 1.1 * top))
+    panel = Panel(Axis.covering(symbol, *ends, over.mean), Axis.up_to(f"p({symbol} | D)", top))
     grid = over.from_variance(_grid(prior))
     panel.curve(grid, before.pdf(grid), PRIOR, name="prior", smooth=True)
     grid = over.from_variance(_grid(over.belief))
     panel.curve(grid, over.pdf(grid), POSTERIOR, width=2, smooth=True)
     _draw_invariants(panel, over.median, ml and float(over.from_variance(ml)), named=False)
     panel.segments(over.mode, 0, over.mode, top, replace(MAP, dash="solid"))
-    panel.points(over.mode, top, MAP, size=12)
+    panel.points(over.mode, top, MAP, size=14)
     panel.points(over.mean, over.pdf(over.mean), POSTERIOR, size=11, hollow=True, name="posterior mean")
     place = float(over.from_variance(guess))
     panel.handles.append(Handle("prior", "The prior's guess", place, float(before.pdf(place)), PRIOR, moves="x"))
@@ -94,11 +96,16 @@ def _draw_rulers(panel: Panel, overs: Sequence[es.Reparametrised], floors: es.Ar
     places, heights, texts = [], [], []
     for over, floor in zip(overs, floors, strict=True):
         low, high = sorted(over.from_variance([panel.x.at(0.12), panel.x.at(0.97)]))
-        step = round_up((high - low) / 6)
+        power = 10 ** np.floor(np.log10((high - low) / 8))
+        step = next(rung * power for rung in (1, 2, 5, 10) if rung * power >= (high - low) / 8)
         values = step * np.arange(np.ceil(low / step), high / step)
-        places += over.to_variance(values).tolist()
-        heights += [floor] * len(values)
-        texts += [f"{value:z.6g}".replace("-", "−") for value in values]
+        last = -np.inf
+        for place, value in sorted(zip(over.to_variance(values), values, strict=True)):
+            if place - last >= _MARK_GAP * panel.x.span:
+                last = place
+                places.append(place)
+                heights.append(floor)
+                texts.append(f"{value:z.6g}".replace("-", "−"))
     panel.segments(panel.x.at(-8), floors, panel.x.at(9), floors, GHOST)
     panel.segments(places, heights, places, np.subtract(heights, 0.05), GHOST)
     _labels(panel, places, np.subtract(heights, 0.04), texts, CANDIDATE, "bottom center")

@@ -20,14 +20,14 @@ from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fracti
 from dashboard.view import View
 
 _MEAN_CONTROL, _SIGMA_CONTROL = (replace(get_args(field)[1], when=WHEN_NOT_FLAT) for field in (PriorMean, PriorSigma))
-_ERROR_TICKS = {0: "0", 1: "σ²/n", 2: "2σ²/n", 3: "3σ²/n"}
+_ERROR_TICKS = {0.0: "0", 1.0: "σ²/n", 2.0: "2σ²/n", 3.0: "3σ²/n"}
 # From a parabola's top to where it leaves the picture, and on for an axis that is held.
 _ACROSS = np.concatenate([[-3, -2, -1.4], np.linspace(-1, 1, 31), [1.4, 2, 3]])
 
 
 class AddPrior(SampleSettings):
     mu0: Annotated[float, _MEAN_CONTROL] = -0.5
-    sigma0: Annotated[float, _SIGMA_CONTROL] = 0.7
+    sigma0: Annotated[float, _SIGMA_CONTROL] = 0.5
     flat: FlatPrior = False
     assumed_sigma: AssumedSigma = 1.0
 
@@ -68,7 +68,7 @@ def scene(settings: AddPrior) -> Scene:
     plug_in = f"the plug-ins keep {fixed(settings.assumed_sigma)}"
     return Scene(
         main=[figure],
-        side=[_error_figure(settings, prior, numbers)],
+        side=[_error_figure(settings, prior, numbers, replace(axis, title="where the true mean μ might be"))],
         side_share=0.34,
         readouts=[
             Readout("ML estimate", fixed(numbers["ml"], 3), ML, note="the sample mean x̄"),
@@ -96,7 +96,7 @@ def _sum_panel(settings: AddPrior, summary: es.Summary, numbers: dict[str, float
         return np.zeros_like(theta) if settings.flat else belief.logpdf(theta) - peaks[1]
 
     parts = float(of_data(np.array([best]))[0]), float(of_prior(np.array([best]))[0])
-    depth = round_up(max(7, -1.7 * sum(parts)))
+    depth = round_up(max(10, -1.7 * sum(parts)))
     panel = Panel(axis, Axis("logarithm, from each peak", -depth, 0.17 * depth), height=1.5)
     widths = math.sqrt(2 * depth) * _ACROSS
     near_data = widths * math.sqrt(variance / summary.count)
@@ -111,7 +111,7 @@ def _sum_panel(settings: AddPrior, summary: es.Summary, numbers: dict[str, float
         (best, sum(parts), MAP, "MAP", not toward_ml),
     ):
         panel.vertical(place, replace(concept, dash="solid"), text, side="right" if on_right else "left")
-        panel.points(place, height, concept, size=11)
+        panel.points(place, height, concept, size=13)
     if not settings.flat:
         panel.handles.append(Handle("mu0", "Prior mean μ₀", settings.mu0, 0, PRIOR, moves="x"))
     return panel
@@ -123,33 +123,33 @@ def _density_panel(settings: AddPrior, x: es.Array, posterior: es.NormalMean, ml
     if settings.is_drawn:
         density_curve(panel, settings.truth, TRUTH, name="truth")
     density_curve(panel, posterior.predictive(), PREDICTIVE, fill=0.1, name="Bayes predictive")
-    plug_in = es.Gaussian(ml, settings.assumed_sigma**2)
-    density_curve(panel, plug_in, ML)
-    density_curve(panel, posterior.mode(), MAP)
-    panel.note("plug-in at ML", ML, across=0.99)
-    panel.note("plug-in at MAP", MAP, across=0.99, up=0.8)
+    outward = 1 if ml >= posterior.mean[0] else -1
+    for plug_in, concept, name, side in (
+        (es.Gaussian(ml, settings.assumed_sigma**2), ML, "ML", outward),
+        (posterior.mode(), MAP, "MAP", -outward),
+    ):
+        density_curve(panel, plug_in, concept)
+        flank = float(plug_in.mean[0]) + 0.8 * side * plug_in.std
+        panel.label(
+            flank, float(plug_in.pdf([flank])[0]), f"{name} plug-in", concept, "top right" if side > 0 else "top left"
+        )
     draw_sample(panel, x)
     panel.note(thinning_note(len(x)), CANDIDATE)
     return panel
 
 
-def _error_figure(settings: AddPrior, prior: es.NormalMean, numbers: dict[str, float]) -> Figure:
-    """Errors are drawn in units of ML's, so that the axis holds still and gives away nothing of the true σ."""
+def _error_figure(settings: AddPrior, prior: es.NormalMean, numbers: dict[str, float], axis: Axis) -> Figure:
+    """Errors are drawn in units of ML's, so that the axis holds still as n and σ change."""
     mu0, unit, within = settings.mu0, numbers["ml_mse"], numbers.get("helps_within", 0.0)
-    axis = Axis.covering("where the true mean μ might be", mu0 - 3, mu0 + 3, settings.mu)
     panel = Panel(axis, Axis("mean squared error", 0, 3.2, ticks=_ERROR_TICKS))
-    grid = mu0 + np.linspace(-1, 1, 21) * min(within, 3 * axis.span)
-    beyond = (
-        within + np.geomspace(0.01, 3, 12) * max(min(within, axis.span), 0.01)
-        if within
-        else axis.span * np.arange(1.0, 3)
-    )
-    grid = np.sort(np.concatenate([grid, mu0 - beyond, mu0 + beyond, axis.grid(2, margin=2)]))
+    # These places include the two where the curves cross, so that the shaded areas meet exactly.
+    around_prior = np.clip(mu0 + within * np.linspace(-3, 3, 31), axis.at(-1), axis.at(2))
+    grid = np.unique(np.append(around_prior, axis.grid(19, margin=1)))
     errors = np.minimum(prior.map_moments(settings.n, grid, settings.sigma**2).mse / unit, 1e6)
     panel.band(grid, 1, np.minimum(errors, 1), BEST, name="the prior helps", opacity=0.25)
     panel.band(grid, 1, np.maximum(errors, 1), ERROR, name="it hurts", opacity=0.1)
     panel.horizontal(1, replace(ML, width=2.25), "ML", side="bottom")
-    panel.curve(grid, errors, MAP)
+    panel.curve(grid, errors, MAP, smooth=True)
     panel.label(mu0, float(errors.min()), "MAP", MAP, "bottom center")
     panel.vertical(settings.mu, TRUTH, "truth")
     here = min(numbers["map_mse"] / unit, panel.y.high)
@@ -171,9 +171,10 @@ def _sentence(settings: AddPrior, numbers: dict[str, float]) -> str:
 
 
 def script(settings: AddPrior) -> str:
+    spread = "np.inf" if settings.flat else f"{settings.sigma0}**2"
     return f"""
         {settings.sample_code()}
-        prior = es.NormalMean({settings.mu0}, {"np.inf" if settings.flat else f"{settings.sigma0}**2"}, data_cov={settings.assumed_sigma}**2)
+        prior = es.NormalMean({settings.mu0}, {spread}, data_cov={settings.assumed_sigma}**2)
         posterior = prior.update(x)
 
         ml = es.summarise(x).mean[0]
@@ -195,7 +196,7 @@ VIEW = View(
     scene=scene,
     script=script,
     presets={
-        "A wide prior: MAP meets ML": AddPrior(sigma0=5),
+        "A wide prior: MAP meets ML": AddPrior(sigma0=4),
         "Much data: MAP meets ML": AddPrior(n=300),
         "A flat prior: MAP is ML": AddPrior(flat=True),
         "A good prior helps": AddPrior(mu0=0.75, sigma0=0.4),

@@ -124,7 +124,8 @@ def _points_figure(settings: ChangeParameter, x: es.Array, over: es.Reparametris
     panel = Panel(axis, Axis.up_to("p(x)", peak_height(narrowest)))
     if settings.is_drawn:
         density_curve(panel, settings.truth, TRUTH)
-        panel.note("truth", TRUTH, across=0.99)
+        flank = settings.mu + settings.sigma
+        panel.label(flank, float(settings.truth.pdf([flank])[0]), "truth", TRUTH, "top right")
     top = density_curve(panel, es.Gaussian(mean, over.map_variance), MAP)
     draw_sample(panel, x)
     panel.note(thinning_note(len(x)), CANDIDATE, up=0.5)
@@ -138,7 +139,7 @@ def _sentence(numbers: dict[str, float]) -> str:
     moved = f"The same belief gives a MAP variance {percent(excess)} larger over 1/σ² than over σ²."
     if "ml_variance" not in numbers:
         return f"{moved} The median stays put. ML has no answer, because every point lies on the assumed mean."
-    return f"{moved} Stretching the ruler moves a density's peak. It can't move the median, or the likelihood's peak."
+    return f"{moved} A new ruler moves the peak, but never ML or the median."
 
 
 def script(settings: ChangeParameter) -> str:

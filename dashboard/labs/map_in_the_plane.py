@@ -9,6 +9,7 @@ import numpy as np
 import estimation as es
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.axis import round_up
 from dashboard.figures.shapes import cloud, ellipse, thinning_note
 from dashboard.notation import fixed, significant
 from dashboard.palette import CANDIDATE, DATA, MAP, ML, POSTERIOR, PRIOR, TRUTH
@@ -19,6 +20,7 @@ from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fracti
 from dashboard.view import View
 
 _MOST_POINTS = 10_000
+_REACH = np.array([6.6, 4.5])
 _RIM = "prior_rim"
 _RADIUS = es.radius_for_mass(MASS)
 _SIZES = Axis("sample size N", 0.8, 1.25 * _MOST_POINTS, log=True)
@@ -28,7 +30,7 @@ class MapInThePlane(PlaneSettings):
     sigma0: Annotated[
         float,
         Slider(
-            label="Prior's σ_μ",
+            label="Prior σ₀",
             group=Group.MODEL,
             low=0.1,
             high=10,
@@ -105,7 +107,7 @@ def scene(settings: MapInThePlane) -> Scene:
         readouts=[
             Readout("ML estimate", _pair(summary.mean), ML, note="the sample mean x̄"),
             Readout("MAP estimate", _pair(posterior.mean), MAP, note="on the line from μ₀ to x̄"),
-            fraction_readout(numbers, "Nσ_μ²/σ²"),
+            fraction_readout(numbers, "Nσ₀²/σ²"),
             *error_readouts(numbers),
         ],
         sentence=_sentence(settings, numbers),
@@ -121,34 +123,38 @@ def _pair(place: es.Array) -> str:
 def _plane(
     settings: MapInThePlane, x: es.Array, prior: es.NormalMean, likelihood: es.NormalMean, posterior: es.NormalMean
 ) -> Figure:
-    panel = plane_panel(7, 5)
+    # A few noisy points can have their mean outside the usual picture.
+    zoom = round_up(max(1.0, *(1.04 * np.abs(likelihood.mean) / _REACH)))
+    panel = plane_panel(*(zoom * _REACH))
     cloud(panel, x, DATA, most=200, opacity=0.55 if len(x) <= 60 else 0.3)
     panel.note(thinning_note(len(x), 200), CANDIDATE)
+    start, ml, best = ((float(b.mean[0]), float(b.mean[1])) for b in (prior, likelihood, posterior))
     if not settings.flat:
         ellipse(panel, prior.density(), PRIOR, MASS, fill=0.08, name="prior")
     ellipse(panel, likelihood.density(), ML, MASS, name="likelihood", width=1.5)
     ellipse(panel, posterior.density(), POSTERIOR, MASS, fill=0.1, name="posterior", width=1.75)
     if not settings.flat:
-        panel.segments(*prior.mean, *likelihood.mean, CANDIDATE)
-        panel.segments(*prior.mean, *posterior.mean, replace(MAP, dash="solid"), width=3)
-        panel.points(*prior.mean, PRIOR, size=10)
-        panel.label(*prior.mean, "μ₀\u2003", PRIOR, "middle left")
-        rim = prior.mean[0], prior.mean[1] + _RADIUS * settings.sigma0
+        panel.segments(*start, *ml, CANDIDATE)
+        panel.segments(*start, *best, replace(MAP, dash="solid"), width=3)
+        panel.points(*start, PRIOR, size=10)
+        panel.label(*start, "μ₀\u2003", PRIOR, "middle left")
+        rim = start[0], start[1] + _RADIUS * settings.sigma0
         panel.handles += [
             settings.mean_handle("prior", "Prior mean μ₀", PRIOR),
-            Handle(_RIM, "Prior's σ_μ", *rim, PRIOR),
+            Handle(_RIM, "Prior σ₀", *rim, PRIOR),
         ]
-    panel.points(*settings.centre("true"), TRUTH, size=11, name="true mean")
-    panel.points(*likelihood.mean, ML, size=12)
-    panel.label(*likelihood.mean, "\u2002ML", ML, "bottom right")
-    panel.points(*posterior.mean, MAP, size=14)
-    panel.label(*posterior.mean, "MAP\u2002", MAP, "top left")
+    panel.points(*settings.centre("true"), TRUTH, size=11)
+    panel.label(*settings.centre("true"), "\u2003truth", TRUTH, "bottom right")
+    panel.points(*ml, ML, size=12)
+    panel.label(*ml, "\u2002ML", ML, "top right")
+    panel.points(*best, MAP, size=17)
+    panel.label(*best, "MAP\u2002", MAP, "top left")
     panel.handles.append(settings.mean_handle("true", "True mean μ", TRUTH))
     description = (
         "The points in the plane, with circles for the prior, the likelihood and the posterior. The MAP estimate lies "
         "on the straight line from the prior's mean to the sample mean."
     )
-    return Figure(f"MAP slides from μ₀ to x̄. Each circle holds {MASS:.0%}", description, [panel])
+    return Figure(f"MAP slides from μ₀ to x̄. Each circle holds {MASS:.0%} of its bell", description, [panel])
 
 
 def _fraction_figure(settings: MapInThePlane, fraction: float) -> Figure:
@@ -165,9 +171,9 @@ def _fraction_figure(settings: MapInThePlane, fraction: float) -> Figure:
 
 def _sentence(settings: MapInThePlane, numbers: dict[str, float]) -> str:
     if settings.flat:
-        return "A flat prior has no centre to pull toward. The posterior has the likelihood's shape, and MAP is ML at any N."
+        return "A flat prior has no centre to pull toward. The posterior has the likelihood's shape, so MAP is ML."
     return (
-        f"The points count r = {significant(numbers['ratio'])} times as much as the prior, so MAP goes "
+        f"The points weigh {significant(numbers['ratio'])} times as much as the prior, so MAP goes "
         f"{share(numbers['fraction'])} of the way from μ₀ to x̄. {verdict(numbers)}"
     )
 

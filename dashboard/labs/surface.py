@@ -7,8 +7,8 @@ import estimation as es
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.guess import THETA_CONTROL, draw_stems, peak_height
-from dashboard.figures.shapes import density_curve
 from dashboard.figures.landscape import Landscape
+from dashboard.figures.shapes import density_curve
 from dashboard.notation import fixed, from_log, significant
 from dashboard.palette import GUESS, ML, TRUTH, UNBIASED
 from dashboard.points import FARTHEST
@@ -22,7 +22,10 @@ _LEVEL = 0.005
 
 
 class Surface(SampleSettings):
-    guess_mu: Annotated[float, replace(THETA_CONTROL, label="Your guess μ")] = -0.25
+    guess_mu: Annotated[
+        float,
+        replace(THETA_CONTROL, label="Your guess μ", help="The mean of your candidate density. The climb starts here."),
+    ] = -0.25
     guess_variance: Annotated[
         float,
         Slider(
@@ -175,7 +178,8 @@ def _sentence(land: Landscape, numbers: dict[str, float]) -> str:
         advice += (
             f" You are by the curve where {'∂l/∂σ²' if abs(across) > _LEVEL else '∂l/∂μ'} = 0, but one is not enough."
         )
-    return f"The peak makes the points {from_log(shortfall, 4 if shortfall < 0.01 else 3)} times as likely as your guess does. {advice}"
+    ratio = from_log(shortfall, 4 if shortfall < 0.01 else 3)
+    return f"The peak makes the points {ratio} times as likely as your guess does. {advice}"
 
 
 def script(settings: Surface) -> str:

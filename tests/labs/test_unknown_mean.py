@@ -26,3 +26,15 @@ def test_both_curves_peak_at_the_sample_mean_even_when_the_product_underflows():
 @pytest.mark.parametrize(("theta", "words"), [(2, "rises to the right"), (3, "at the peak"), (4, "rises to the left")])
 def test_the_sentence_points_to_the_peak(theta, words):
     assert words in scene(UnknownMean(n=3, points="1,2,6", theta=theta)).sentence
+
+
+def test_the_sentence_gives_the_true_ratio_of_likelihoods():
+    rng = np.random.default_rng(0)
+    for seed in range(30):
+        theta, sigma = rng.choice([-2, 4]), rng.uniform(2, 4)
+        drawn = scene(UnknownMean(seed=seed, n=rng.integers(2, 8), theta=theta, assumed_sigma=sigma))
+        x = drawn.sample["x"]
+        said = float(drawn.sentence.partition(" times")[0].split()[-1].replace(",", ""))
+        assert said == pytest.approx(
+            (stats.norm.pdf(x, x.mean(), sigma) / stats.norm.pdf(x, theta, sigma)).prod(), 0.01
+        )
