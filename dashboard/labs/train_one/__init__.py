@@ -1,0 +1,1 @@
+"""Two views of a classifier trained on one sample: in the plane, and with one feature."""

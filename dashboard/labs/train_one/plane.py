@@ -1,0 +1,177 @@
+"""A classifier trained on one sample of Gaussian classes in the plane, against the Bayes rule."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+import estimation as es
+from dashboard.controls import Group, Slider, Switch
+from dashboard.figures import Figure, Handle, Panel
+from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
+from dashboard.figures.shapes import cloud, ellipse, thinning_note
+from dashboard.labs.train_one.report import training_scene
+from dashboard.labs.train_one.training import (
+    Training,
+    TrainingSettings,
+    class_name,
+    class_options,
+    other_fits,
+    train,
+    true_classes,
+)
+from dashboard.palette import ERROR, GHOST, GUESS, INK, TRUTH, Concept, class_concept
+from dashboard.plane import PlaneSettings, angle_control, place_control, plane_panel, spread_control
+from dashboard.scene import Scene
+from dashboard.view import View
+
+_ACROSS, _UP = 8, 4.6
+_MOST_DRAWN = 300
+# Between Gaussian classes a few mesh points fix the boundary exactly. Student-t predictives need a whole grid.
+_FEW_POINTS = Mesh(plane_panel(_ACROSS, _UP), 4, 4)
+_WHOLE_GRID = Mesh(plane_panel(_ACROSS, _UP), 72, 42)
+
+
+def _mean(number: int, feature: str) -> Slider:
+    reach = 6 if feature == "x₁" else 4
+    return place_control(f"{class_name(number - 1)}: mean {feature}", Group.WORLD, reach, **class_options(number))
+
+
+def _spread(number: int, axis: str) -> Slider:
+    return spread_control(f"{class_name(number - 1)}: σ, {axis} axis", Group.WORLD, **class_options(number))
+
+
+def _angle(number: int) -> Slider:
+    return angle_control(f"{class_name(number - 1)}: turn", Group.WORLD, **class_options(number))
+
+
+class TrainPlane(TrainingSettings, PlaneSettings):
+    fits: Annotated[
+        bool,
+        Switch(
+            "Draw the fitted ellipses",
+            Group.MODEL,
+            folded=True,
+            help="The 95% ellipse of a Gaussian with each fitted class's mean and covariance.",
+        ),
+    ] = True
+    test_x: Annotated[float, place_control("Test point: x₁", Group.DATA, 7.5, folded=True)] = 0.0
+    test_y: Annotated[float, place_control("Test point: x₂", Group.DATA, 4.5, folded=True)] = -3.0
+    c1_x: Annotated[float, _mean(1, "x₁")] = -1.0
+    c1_y: Annotated[float, _mean(1, "x₂")] = 0.0
+    c1_a: Annotated[float, _spread(1, "first")] = 1.3
+    c1_b: Annotated[float, _spread(1, "second")] = 0.5
+    c1_angle: Annotated[float, _angle(1)] = 115.0
+    c2_x: Annotated[float, _mean(2, "x₁")] = 1.5
+    c2_y: Annotated[float, _mean(2, "x₂")] = 0.5
+    c2_a: Annotated[float, _spread(2, "first")] = 2.2
+    c2_b: Annotated[float, _spread(2, "second")] = 1.3
+    c2_angle: Annotated[float, _angle(2)] = 15.0
+    c3_x: Annotated[float, _mean(3, "x₁")] = 2.5
+    c3_y: Annotated[float, _mean(3, "x₂")] = -2.3
+    c3_a: Annotated[float, _spread(3, "first")] = 1.3
+    c3_b: Annotated[float, _spread(3, "second")] = 0.7
+    c3_angle: Annotated[float, _angle(3)] = -10.0
+    c4_x: Annotated[float, _mean(4, "x₁")] = -4.5
+    c4_y: Annotated[float, _mean(4, "x₂")] = -0.5
+    c4_a: Annotated[float, _spread(4, "first")] = 1.1
+    c4_b: Annotated[float, _spread(4, "second")] = 1.0
+    c4_angle: Annotated[float, _angle(4)] = -150.0
+
+    def density(self, index: int) -> es.Gaussian:
+        return self.gaussian(f"c{index + 1}")
+
+    def density_code(self, index: int) -> str:
+        return self.gaussian_code(f"c{index + 1}")
+
+
+def scene(settings: TrainPlane) -> Scene:
+    training = train(settings)
+    panel = plane_panel(_ACROSS, _UP)
+    _draw_rules(panel, settings, training)
+    _draw_classes(panel, settings, training)
+    panel.label(settings.test_x + 0.25, settings.test_y, "x", GUESS, "middle right")
+    panel.handles.append(Handle("test_x,test_y", "The test point", settings.test_x, settings.test_y, GUESS))
+    figure = Figure(
+        "The fitted regions, with each class's 95% ellipse",
+        "Training points in the plane, over the regions that the fitted rule gives to each class. The true ellipses "
+        "and the Bayes boundary are dashed, and the boundaries from other samples are faint.",
+        [panel],
+    )
+    return training_scene(settings, training, figure, [settings.test_x, settings.test_y])
+
+
+def _draw_rules(panel: Panel, settings: TrainPlane, training: Training) -> None:
+    mesh = _WHOLE_GRID if settings.method == "bayes" else _FEW_POINTS
+    fitted = ghosts = np.full((1, 2), np.nan)
+    if training.fit:
+        fitted = draw_regions(panel, mesh, class_leads(mesh, training.fit.model.discriminants))
+    if others := other_fits(settings, training.truth):
+        ghosts = boundary(mesh, np.array([class_leads(mesh, other.discriminants) for other in others]))
+    bayes = _bayes_boundary(settings.world_only())
+    panel.curve(ghosts[:, 0], ghosts[:, 1], GHOST, name="Other samples", opacity=0.55)
+    panel.curve(bayes[:, 0], bayes[:, 1], TRUTH, name="Bayes boundary", width=2.25)
+    panel.curve(fitted[:, 0], fitted[:, 1], INK, name="Fitted boundary", width=2.5)
+    if missing := settings.ghosts - len(others):
+        panel.note(f"{missing} of {settings.ghosts} other samples could not be fitted", GHOST, across=0.99, up=0.02)
+
+
+@lru_cache(maxsize=32)
+def _bayes_boundary(world: TrainPlane) -> es.Array:
+    truth, _ = true_classes(world)
+    return boundary(_FEW_POINTS, class_leads(_FEW_POINTS, truth.discriminants))
+
+
+def _draw_classes(panel: Panel, settings: TrainPlane, training: Training) -> None:
+    x, labels = (column[:_MOST_DRAWN] for column in training.sample)
+    size = 8 if len(x) <= 100 else 5.5
+    for index in range(settings.class_count):
+        concept, name, prefix = class_concept(index), class_name(index), f"c{index + 1}"
+        true = concept.as_truth()
+        _draw_ellipse(panel, training.truth.densities[index], true)
+        if settings.fits and training.fit and training.class_sizes[index]:
+            _draw_ellipse(panel, training.fit.model.densities[index], concept)
+        cloud(panel, x[labels == index], concept, name=name, size=size, opacity=0.8)
+        panel.handles += [
+            settings.mean_handle(prefix, f"The true mean of class {index + 1}", true),
+            *settings.axis_handles(prefix, f"Class {index + 1}", true),
+        ]
+    wrong = x[training.fit.model.predict(x) != labels] if training.fit else x[:0]
+    wrong = wrong if len(wrong) else np.full((1, 2), np.nan)
+    ring = replace(ERROR, symbol="circle")
+    panel.points(wrong[:, 0], wrong[:, 1], ring, name="Mislabelled", size=size + 6, hollow=True)
+    panel.note(thinning_note(settings.n, _MOST_DRAWN), GHOST, up=0.02)
+
+
+def _draw_ellipse(panel: Panel, density: es.Density, concept: Concept) -> None:
+    gaussian = density if isinstance(density, es.Gaussian) else es.Gaussian(density.mean, density.cov)
+    ellipse(panel, gaussian, concept, width=1.25, opacity=0.8)
+
+
+def script(settings: TrainPlane) -> str:
+    can_fit = train(settings).fit is not None
+    posterior = f"\nposterior_1 = model.predict_proba([[{settings.test_x}, {settings.test_y}]])[0, 0]"
+    return settings.training_code(can_fit) + (posterior if can_fit else "")
+
+
+VIEW = View(
+    name="plane",
+    title="Train one",
+    hint="Drag a class by its mean or the tips of its dashed ellipse. Drag the test point x. Press play on n.",
+    defaults=TrainPlane(),
+    scene=scene,
+    script=script,
+    presets={
+        "Ten points: a perfect score that misleads": TrainPlane(n=10, seed=6),
+        "Too few points for ML": TrainPlane(n=5),
+        "The same few points, Bayesian": TrainPlane(n=5, method="bayes"),
+        "Plenty of data": TrainPlane(n=2000),
+        "One Σ: a straight boundary": TrainPlane(n=2000, form="shared"),
+        "A rare class": TrainPlane(n=100, p1=0.1),
+        "One class inside the other": TrainPlane(
+            n=80, c1_x=0, c1_y=0, c1_a=0.6, c1_b=0.5, c2_x=0.5, c2_y=0, c2_a=2.4, c2_b=1.7
+        ),
+        "Four classes": TrainPlane(classes="4", n=100, ghosts=0),
+    },
+)

@@ -1,0 +1,210 @@
+"""What the views that train one classifier share: their controls, the sample, and the fit to it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+import estimation as es
+from dashboard.controls import Choice, Group, Slider
+from dashboard.notation import subscript
+from dashboard.palette import class_concept
+from dashboard.settings import SampleSeed, Settings
+
+MOST_CLASSES = 4
+FORM_NAMES = {
+    "spherical": "Spherical: one σ²I",
+    "shared": "Shared: one Σ",
+    "diagonal": "Diagonal: Σ per class",
+    "full": "Full: Σ per class",
+}
+METHOD_NAMES = {"ml": "ML", "unbiased": "Unbiased", "map": "MAP", "bayes": "Bayesian"}
+
+
+def form_control(**options: Any) -> Choice:
+    help_text = "What the model lets each class's covariance be. A diagonal one has no correlations."
+    return Choice("Covariance", Group.MODEL, FORM_NAMES, help=help_text, **options)
+
+
+def method_control(**options: Any) -> Choice:
+    help_text = (
+        "ML divides by n, and Unbiased by the degrees of freedom. MAP plugs in the posterior's mode, and Bayesian "
+        "averages over the posterior. Both start from a weak prior, scaled to the data."
+    )
+    return Choice("Method", Group.MODEL, METHOD_NAMES, help=help_text, **options)
+
+
+def class_prior_control(**options: Any) -> Slider:
+    help_text = "The chance that a point belongs to class 1. The classifier estimates it as n₁/n."
+    return Slider(
+        "Class prior P(ω₁)", Group.WORLD, 0.05, 0.95, 0.01, concept=class_concept(0), help=help_text, **options
+    )
+
+
+def class_options(number: int, fewest: int = 2) -> dict[str, Any]:
+    """Options for a folded control of one class, which shows only while there are enough classes."""
+    counts = tuple(str(count) for count in range(max(number, fewest), MOST_CLASSES + 1))
+    return {"folded": True, "when": ("classes", counts), "concept": class_concept(number - 1)}
+
+
+def class_name(index: int) -> str:
+    return f"ω{subscript(index + 1)}"
+
+
+def _weight_control(number: int) -> Slider:
+    help_text = "The class priors P(ω) are in proportion to these weights."
+    return Slider(
+        f"Weight of {class_name(number - 1)}", Group.WORLD, 0.1, 10, help=help_text, **class_options(number, 3)
+    )
+
+
+class TrainingSettings(Settings):
+    """A subclass adds the classes' true densities, in the group "The world"."""
+
+    form: Annotated[es.Covariance, form_control()] = "full"
+    method: Annotated[es.Method, method_control()] = "ml"
+    n: Annotated[
+        int,
+        Slider(
+            "Training points n",
+            Group.DATA,
+            2,
+            5000,
+            whole=True,
+            play=6,
+            help="The total over all classes. Each point draws its class first, so the class sizes vary.",
+        ),
+    ] = 30
+    ghosts: Annotated[
+        int,
+        Slider(
+            "Other samples",
+            Group.DATA,
+            0,
+            10,
+            1,
+            whole=True,
+            help="Train again on this many other samples of the same size, and draw their boundaries faintly.",
+        ),
+    ] = 3
+    seed: SampleSeed = 1
+    classes: Annotated[
+        str, Choice("Classes", Group.WORLD, {"2": "2", "3": "3", "4": "4"}, help="How many classes there are.")
+    ] = "2"
+    p1: Annotated[float, class_prior_control(when=("classes", ("2",)))] = 0.5
+    w1: Annotated[float, _weight_control(1)] = 1.0
+    w2: Annotated[float, _weight_control(2)] = 1.0
+    w3: Annotated[float, _weight_control(3)] = 1.0
+    w4: Annotated[float, _weight_control(4)] = 1.0
+
+    @abstractmethod
+    def density(self, index: int) -> es.Gaussian:
+        """The true density of the class at this index."""
+
+    @abstractmethod
+    def density_code(self, index: int) -> str:
+        """The same, as Python."""
+
+    @property
+    def class_count(self) -> int:
+        return int(self.classes)
+
+    @property
+    def weights(self) -> list[float]:
+        if self.class_count == 2:
+            return [self.p1, round(1 - self.p1, 12)]
+        return [self.w1, self.w2, self.w3, self.w4][: self.class_count]
+
+    def world_only(self) -> Self:
+        """These settings with all but the world at its default: a key for what depends on the world alone."""
+        return self.model_copy(update=_defaults_outside_the_world(type(self)))
+
+    def training_code(self, can_fit: bool) -> str:
+        """The lines of a script that draw the sample, train on it and measure the errors."""
+        densities = "".join(f"    {self.density_code(index)},\n" for index in range(self.class_count))
+        code = (
+            f"densities = [\n{densities}]\n"
+            f"weights = np.array({self.weights})\n"
+            "truth = es.Classifier(densities, weights / weights.sum())\n"
+            "bayes_error = es.error_rate(truth, truth)\n"
+            f'limit_error = es.error_rate(es.limiting_classifier(truth, "{self.form}"), truth)\n\n'
+            f"x, labels = es.draw_labelled(truth, {self.n}, seed={self.seed})\n"
+        )
+        train = f'es.train(x, labels, "{self.form}", "{self.method}", classes=truth.classes)'
+        if not can_fit:
+            return f"{code}try:\n    {train}\nexcept es.SingularFitError as cause:\n    refusal = str(cause)"
+        return (
+            f"{code}model = {train}\n"
+            "training_error = es.tally(model, x, labels).error\n"
+            "true_error = es.error_rate(model, truth)\n"
+            "confusion = es.confusion_matrix(model, truth)"
+        )
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: es.Classifier
+    on_sample: es.Tally
+    on_truth: es.Evaluation
+
+
+@dataclass(frozen=True)
+class Training:
+    """One sample and what was learned from it. `fit` is None where the sample is too small for the model."""
+
+    truth: es.Classifier
+    bayes_error: float
+    limit_error: float
+    sample: es.LabelledSample
+    fit: Fit | None
+
+    @property
+    def class_sizes(self) -> list[int]:
+        return [int(size) for size in np.bincount(self.sample.labels, minlength=len(self.truth.classes))]
+
+
+def train(settings: TrainingSettings) -> Training:
+    world = settings.world_only()
+    truth, bayes_error = true_classes(world)
+    sample = es.draw_labelled(truth, settings.n, settings.seed)
+    try:
+        model = es.train(*sample, settings.form, settings.method, classes=truth.classes)
+    except es.SingularFitError:
+        fit = None
+    else:
+        fit = Fit(model, es.tally(model, *sample), es.evaluate(model, truth))
+    # A full covariance can express any Gaussian, so its limit is the truth itself.
+    limit_error = bayes_error if settings.form == "full" else _limit_error(world, settings.form)
+    return Training(truth, bayes_error, limit_error, sample, fit)
+
+
+def other_fits(settings: TrainingSettings, truth: es.Classifier) -> list[es.Classifier]:
+    """The classifiers from those of the other samples that can be fitted."""
+    if not settings.ghosts:
+        return []
+    samples = [es.draw_labelled(truth, settings.n, settings.seed, 1 + ghost) for ghost in range(settings.ghosts)]
+    x, labels = zip(*samples, strict=True)
+    fits = es.train_many(np.array(x), np.array(labels), settings.form, settings.method, classes=truth.classes)
+    return [fits[index] for index in range(len(fits)) if fits.fitted[index]]
+
+
+@lru_cache(maxsize=32)
+def true_classes(world: TrainingSettings) -> tuple[es.Classifier, float]:
+    """The Bayes rule of a `world_only`, and its error."""
+    weights = np.array(world.weights)
+    truth = es.Classifier(map(world.density, range(world.class_count)), weights / weights.sum())
+    return truth, es.error_rate(truth, truth)
+
+
+@lru_cache(maxsize=32)
+def _limit_error(world: TrainingSettings, form: es.Covariance) -> float:
+    truth, _ = true_classes(world)
+    return es.error_rate(es.limiting_classifier(truth, form), truth)
+
+
+@lru_cache(maxsize=4)
+def _defaults_outside_the_world(kind: type[TrainingSettings]) -> dict[str, Any]:
+    names = (name for name, control in kind.controls().items() if control.group is not Group.WORLD)
+    return {name: kind.model_fields[name].default for name in names}
