@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array, Immutable, blocks
+from estimation.arrays import BLOCK_NUMBERS, Array, Immutable, blocks
 from estimation.errors import EstimationError
 from estimation.validation import as_count, as_floats, as_points
 
@@ -41,7 +41,7 @@ class Density(Immutable, ABC):
         """ln p(x). x is (n, d), or (n,) for one feature; the result is (n,)."""
         points = as_points(x, self.dim)
         result = np.empty(len(points))
-        for rows in blocks(len(points), self.dim):
+        for rows in blocks(len(points), self.dim, 2 * BLOCK_NUMBERS):
             result[rows] = self._logpdf(points[rows].T)
         return result
 

@@ -1,6 +1,7 @@
 """Densities whose contours are ellipses: they depend on x only through a Mahalanobis distance."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,8 @@ from estimation.covariance import Factor
 from estimation.density import Density, Landmark
 from estimation.errors import EstimationError
 from estimation.validation import as_count, as_fraction, as_points
+
+FEW_FEATURES = 4
 
 
 class Elliptical(Density):
@@ -45,10 +48,22 @@ class Elliptical(Density):
         return self._colour(self.radius(mass) * unit_circle(as_count(points, "points", 2)))
 
     def _squared_distance(self, columns: Array) -> Array:
-        centred = np.subtract(columns, self.location[:, None], order="C")
-        white = self.factor.whitener @ centred if self.dim > 1 else self.factor.whitener * centred
+        whitener, location = self.factor.whitener, self.location[:, None]
+        if self.dim == 1:
+            white = whitener * (columns - location)
+        elif self.dim > FEW_FEATURES and self._is_near_origin:
+            # The product transposes the points for free, which with many features is a third of the work.
+            white = whitener @ columns
+            white -= whitener @ location
+        else:
+            white = whitener @ np.subtract(columns, location, order="C")
         squared: Array = np.einsum("ij,ij->j", white, white)
         return squared
+
+    @cached_property
+    def _is_near_origin(self) -> bool:
+        """Whether whitening before centring loses at most two digits."""
+        return bool((np.abs(self.factor.whitener) @ np.abs(self.location)).max() < 100)
 
     def _colour(self, white: Array) -> Array:
         points = white @ self.factor.root.T if self.dim > 1 else white * self.factor.root

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from estimation.arrays import Array, Indices, blocks
+from estimation.arrays import Array, Indices
 from estimation.chi_square import Quadratics, sign_probabilities
 from estimation.classifier import Classifier
 from estimation.density import Density
@@ -23,7 +23,7 @@ Kind = TypeVar("Kind", bound=Density)
 SHIFTS = 16
 POINTS_PER_SHIFT = 2048
 # The few truths in the plane that are not elliptical get enough points to match the polar method.
-PLANAR_POINTS_PER_SHIFT = 2**16
+PLANAR_POINTS_PER_SHIFT = 2**15
 
 
 class Evaluation(NamedTuple):
@@ -160,7 +160,6 @@ def _sampled_masses(model: Classifier, densities: Sequence[Density], seed: int) 
     count = PLANAR_POINTS_PER_SHIFT if model.dim == 2 else POINTS_PER_SHIFT
     tallies = np.zeros((SHIFTS, len(densities), len(model.classes)))
     for shift, part in np.ndindex(tallies.shape[:2]):
-        for indices in blocks(count, model.dim):
-            winners = model._winners(spread_points(densities[part], indices, seed, (shift, part)).T)
-            tallies[shift, part] += np.bincount(winners, minlength=len(model.classes))
+        winners = model._winners(spread_points(densities[part], count, seed, (shift, part)).T)
+        tallies[shift, part] = np.bincount(winners, minlength=len(model.classes))
     return tallies / count

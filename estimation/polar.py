@@ -15,7 +15,7 @@ from estimation.elliptical import Elliptical
 
 FIRST_PANELS = 12
 SPLIT = 4
-PANEL_TOLERANCE = 2.5e-5
+PANEL_TOLERANCE = 2e-5
 IGNORED_MASS = 1e-6
 FARTHEST_RADIUS = 1e8
 NODE_STEP = 0.25

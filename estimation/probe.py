@@ -33,9 +33,9 @@ class Probe:
     @cached_property
     def columns(self) -> Array:
         """The points, (d, n), an equal number from each class."""
-        indices, densities = slice(0, self._per_class), self.truth.densities
+        count, densities = self._per_class, self.truth.densities
         paths = {code: (Family.PROBE, self._batch, code) for code in self.truth._contenders}
-        return np.hstack([spread_points(densities[code], indices, self._seed, path).T for code, path in paths.items()])
+        return np.hstack([spread_points(densities[code], count, self._seed, path).T for code, path in paths.items()])
 
     @cached_property
     def bayes_error(self) -> float:

@@ -10,25 +10,24 @@ from estimation.density import Density
 from estimation.noise import Use, noise
 
 
-def spread_points(density: Density, indices: slice, seed: int, path: tuple[int, ...]) -> Array:
-    """A stretch of a randomly shifted Kronecker sequence, carried onto the density: (n, d).
+def spread_points(density: Density, count: int, seed: int, path: tuple[int, ...]) -> Array:
+    """A randomly shifted lattice, carried onto the density: (count, d).
 
     The shift makes every point an exact draw, so averages are unbiased and independent shifts give a standard error.
     """
-    cube = np.arange(indices.start, indices.stop)[:, None] * _strides(density.dim + 1)
+    cube = np.arange(count)[:, None] * np.append(1 / count, _irrational_strides(density.dim))
     cube += noise(density.dim + 1, seed, path, Use.SHIFT)
-    # Folding the cube makes any integrand periodic, which is what such a sequence integrates best.
-    cube = np.abs(2 * (cube - np.floor(cube)) - 1).clip(2.0**-53, 1 - 2.0**-53)
+    cube = np.maximum(cube - np.floor(cube), 2.0**-53)
     return density._from_noise(special.ndtri(cube[:, :-1]), cube[:, -1])
 
 
 @lru_cache(maxsize=64)
-def _strides(count: int) -> Array:
-    """The square roots of the first primes, no combination of which is rational."""
-    primes: list[int] = []
+def _irrational_strides(count: int) -> Array:
+    """The golden ratio, which fills a square most evenly, and then the square roots of the primes other than its 5."""
+    primes = [5]
     candidate = 2
     while len(primes) < count:
         if all(candidate % prime for prime in primes):
             primes.append(candidate)
         candidate += 1
-    return read_only(np.sqrt(primes) % 1)
+    return read_only(np.append((5**0.5 - 1) / 2, np.sqrt(primes[1:]) % 1))

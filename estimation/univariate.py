@@ -244,6 +244,10 @@ class InverseGamma(_Shaped):
             raise EstimationError(f"An inverse-gamma has no variance unless shape > 2, and shape is {self.shape:g}.")
         return self._standard_mean() ** 2 / (self.shape - 2)
 
+    def _kurtosis(self) -> float:
+        shape = self.shape
+        return 3 + (30 * shape - 66) / ((shape - 3) * (shape - 4)) if shape > 4 else math.inf
+
     def _standard_logpdf(self, t: Array) -> Array:
         inside = np.where(t > 0, t, 1)
         return np.where(t > 0, -(self.shape + 1) * np.log(inside) - 1 / inside - math.lgamma(self.shape), -np.inf)

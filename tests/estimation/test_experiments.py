@@ -1,0 +1,131 @@
+"""Many fits at once equal the same fits one at a time."""
+
+import itertools
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import estimation as es
+
+TWO = es.Classifier([es.Gaussian([0, 0], np.eye(2)), es.Gaussian([2, 1], [[3, 1], [1, 0.5]])], [0.6, 0.4])
+THREE = es.Classifier([*TWO.densities, es.with_moments("two_bumps", [-1, 2], np.eye(2))])
+WIDE = es.Classifier([es.Gaussian(np.zeros(20), np.eye(20)), es.Gaussian(1 / np.arange(1, 21), 1.2 * np.eye(20))])
+
+
+def samples(truth, n, repeats):
+    x, labels = es.draw_labelled(truth, n * repeats, seed=1)
+    return x.reshape(repeats, n, -1), labels.reshape(repeats, n)
+
+
+@pytest.mark.parametrize(("covariance", "method"), list(itertools.product(es.COVARIANCES, es.METHODS)))
+@pytest.mark.parametrize("class_priors", [None, [0.2, 0.3, 0.5]])
+def test_training_many_equals_training_each(covariance, method, class_priors):
+    x, labels = samples(THREE, 9, 30)
+    x += 1e4
+    x[0, :, 1] = 0.1
+    x[1, :, 1] = 0.3 * x[1, :, 0]
+    stack = es.train_many(x, labels, covariance, method, class_priors)
+    probabilities = stack.predict_proba(x[2])
+    assert stack.fitted.any()
+    assert not stack.fitted[0]
+    for index in range(len(stack)):
+        if stack.fitted[index]:
+            alone = es.train(x[index], labels[index], covariance, method, class_priors, classes=range(3))
+            assert_allclose(probabilities[index], alone.predict_proba(x[2]), atol=1e-7)
+            assert_allclose(stack[index].predict_proba(x[2]), probabilities[index], atol=1e-7)
+        else:
+            assert np.isnan(probabilities[index]).all()
+            with pytest.raises(es.SingularFitError):
+                es.train(x[index], labels[index], covariance, method, class_priors, classes=range(3))
+
+
+@pytest.mark.parametrize(
+    ("truth", "covariance", "method", "n", "tolerance"),
+    [
+        (TWO, "full", "ml", 7, 1e-8),
+        (TWO, "shared", "map", 3, 1e-8),
+        (WIDE, "full", "map", 30, 1e-8),
+        (TWO, "diagonal", "bayes", 20, 0.01),
+        (THREE, "full", "ml", 30, 0.01),
+    ],
+)
+def test_a_stack_s_errors_are_its_classifiers_errors(truth, covariance, method, n, tolerance):
+    stack = es.train_many(*samples(truth, n, 25), covariance, method)
+    expected = [es.error_rate(stack[index], truth) if fitted else np.nan for index, fitted in enumerate(stack.fitted)]
+    assert_allclose(stack.error_rates(truth), expected, atol=tolerance, rtol=0)
+    assert np.nanmin(stack.error_rates(truth)) >= es.error_rate(truth, truth) - 1e-8
+
+
+def test_the_estimated_excess_over_bayes_is_unbiased():
+    stack = es.train_many(*samples(THREE, 30, 2), "shared")
+    estimate = es.average([stack.error_rates(THREE, seed)[0] for seed in range(20)])
+    assert abs(estimate.value - es.error_rate(stack[0], THREE)) < 4 * estimate.standard_error
+
+
+def test_a_learning_curve_falls_to_bayes_only_under_the_right_model():
+    curves = es.learning_curves(TWO, [4, 12, 100, 3000], [("full", "ml"), ("shared", "ml")], seed=1, repeats=60)
+    assert (np.diff(curves.mean[:, 1:]) < 0).all()
+    assert_allclose(curves.bayes_errors, es.error_rate(TWO, TWO))
+    limits = [es.error_rate(es.limiting_classifier(TWO, form), TWO) for form in ("full", "shared")]
+    assert_allclose(curves.mean[:, -1], limits, atol=1e-3)
+
+
+def test_the_share_that_cannot_be_fitted_is_the_chance_of_too_small_a_class():
+    curves = es.learning_curves(TWO, [2, 6], [("full", "ml"), ("full", "map")], seed=1, repeats=1500)
+    # Of six points, the classes need three each, or one class must have them all.
+    assert curves.unfitted_share[0, 1] == pytest.approx(1 - 20 * 0.24**3 - 0.6**6 - 0.4**6, abs=0.05)
+    assert curves.unfitted_share[:, 0].tolist() == [1, 0]
+    assert np.isnan([curves.mean[0, 0], curves.median[0, 0], curves.standard_error[0, 0]]).all()
+
+
+def test_methods_are_compared_on_the_same_draws():
+    alone = es.learning_curves(THREE, [30], [("full", "bayes")], seed=2, repeats=3)
+    beside = es.learning_curves(THREE, [30], [("shared", "ml"), ("full", "bayes")], seed=2, repeats=8)
+    assert_allclose(beside.errors[1, :, :3], alone.errors[0])
+
+
+def test_batches_differ_and_pool_into_one_experiment():
+    batches = [es.learning_curves(TWO, [8, 30], [("full", "ml")], 3, batch) for batch in range(3)]
+    pooled, errors = es.pool(batches), np.concatenate([batch.errors for batch in batches], axis=-1)
+    assert len(np.unique(pooled.errors[0, 1])) > 0.99 * pooled.repeats
+    assert_array_equal(pooled.errors, errors)
+    assert_allclose(pooled.band(0.8), np.nanquantile(errors, [0.1, 0.9], axis=-1))
+    assert_allclose(pooled.standard_error, np.nanstd(errors, axis=-1, ddof=1) / np.sqrt(pooled.fitted))
+    with pytest.raises(es.EstimationError, match="same recipes and values"):
+        es.pool([pooled, es.learning_curves(TWO, [8], [("full", "ml")], 3, repeats=1)])
+
+
+def test_with_many_features_the_simple_wrong_model_beats_the_right_one():
+    recipes = [("spherical", "ml"), ("full", "ml")]
+    curves = es.dimension_curves(WIDE, [1, 5, 20], 80, recipes, seed=1, repeats=20)
+    assert (np.diff(curves.bayes_errors) < 0).all()
+    assert curves.mean[1, 2] > max(curves.mean[0, 2], curves.mean[1, 0]) + 0.03
+    assert_allclose(curves.errors[:, 2], es.learning_curves(WIDE, [80], recipes, seed=1, repeats=20).errors[:, 0])
+
+
+def test_memory_does_not_grow_with_the_repeats():
+    def peak(repeats):
+        tracemalloc.start()
+        es.learning_curves(TWO, [5000], [("shared", "ml")], seed=1, repeats=repeats)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(630) < 1.1 * peak(210)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: es.learning_curves(TWO, [], [("full", "ml")], 1), "at least one value"),
+        (lambda: es.learning_curves(TWO, [9], ("full", "ml"), 1), "list of pairs"),
+        (lambda: es.learning_curves(TWO, [9], [("ml", "full")], 1), "covariance must be"),
+        (lambda: es.dimension_curves(TWO, [3], 9, [("full", "ml")], 1), "at least 3 features"),
+        (lambda: es.train_many(np.zeros((5, 2)), [0, 1]), "shape"),
+    ],
+)
+def test_a_malformed_experiment_is_refused_with_the_cause(call, cause):
+    with pytest.raises(es.EstimationError, match=cause):
+        call()
