@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import optimize, special
+from scipy import special
 
 from estimation.arrays import Array
 from estimation.conjugate import Hyperparameters
@@ -15,10 +15,14 @@ from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian, radius_for_mass
 from estimation.normal_inverse_wishart import NormalInverseWishart
 from estimation.normal_mean import NormalMean
+from estimation.prefixes import as_prefix_lengths
 from estimation.summary import Summaries, running_summaries
-from estimation.validation import as_count, as_finite, as_fraction, as_points
+from estimation.validation import as_count, as_fraction, as_points
 
 _QUADRATURE_NODES = 48
+_MASS_TOLERANCE = 1e-9
+# In units of a. Any deeper, and a contour's largest σ² would overflow.
+_DEEPEST = 600
 
 
 class Intervals(NamedTuple):
@@ -61,14 +65,15 @@ def repeated_intervals(
 def mean_intervals(prior: NormalInverseWishart, x: ArrayLike, counts: ArrayLike, mass: float = 0.95) -> Intervals:
     """The Student-t credible interval for μ after the first `counts` points of x, for one feature."""
     _require_one_feature(prior.dim)
-    points, seen = as_points(x, 1), as_finite(counts, "counts")
-    if ((seen < 0) | (seen > len(points)) | (seen != seen.round())).any():
-        raise EstimationError(f"counts must be whole numbers from 0 to {len(points)}.")
+    points = as_points(x, 1)
+    seen = as_prefix_lengths(counts, len(points))
     # With no points a summary has no weight, so any finite one will do.
     running = running_summaries(points if len(points) else prior.mean)
-    rows = np.maximum(seen.astype(np.intp) - 1, 0)
+    rows = np.maximum(seen - 1, 0)
     before = Hyperparameters(prior.mean, np.asarray(prior.kappa), np.asarray(prior.df), prior.scale)
-    mean, kappa, gain = before.update_mean(Summaries(seen, running.mean[rows], running.scatter[rows]))
+    mean, kappa, gain = before.update_mean(
+        Summaries(seen.astype(np.float64), running.mean[rows], running.scatter[rows])
+    )
     df, scale = prior.df + seen, (prior.scale + gain)[..., 0, 0]
     reach = special.stdtrit(df, (1 + as_fraction(mass, "mass")) / 2) * np.sqrt(scale / (kappa * df))
     return Intervals(mean[..., 0] - reach, mean[..., 0] + reach)
@@ -96,7 +101,8 @@ def _contour(df: float, depth: float, angle: Array) -> tuple[Array, Array, float
     low, high = -level - special.lambertw(-math.exp(-level), [0, -1], tol=1e-14).real
     t = (low + high) / 2 + (high - low) / 2 * np.cos(angle)
     z = np.sqrt(2 * np.maximum(depth - power * (np.expm1(t) - t), 0))
-    return t, np.copysign(z, np.sin(angle)), float(high - low) / 2
+    # At the two ends z is zero, which the square root of a rounding error would not quite be.
+    return t, z * np.sign(np.sin(angle).round(12)), float(high - low) / 2
 
 
 @lru_cache(maxsize=1024)
@@ -106,17 +112,17 @@ def _depth_for_mass(df: float, mass: float) -> float:
     shape, power = df / 2, (df + 3) / 2
     log_constant = shape * math.log(power) - power - math.lgamma(shape)
 
-    def excess(depth: float) -> float:
+    # The mass is concave in the depth, so Newton's method rises to the answer from any depth that is too shallow.
+    # A Gaussian in the plane needs −ln(1 − mass), and this density's tail is heavier.
+    depth = -math.log1p(-mass)
+    while depth < _DEEPEST * power:
         t, z, half = _contour(df, depth, angle)
-        of_t = np.exp(log_constant + shape * t - power * np.expm1(t))
-        return float(np.pi * half * np.mean(of_t * special.erf(z / math.sqrt(2)) * np.sin(angle))) - mass
-
-    # A Gaussian in the plane needs the depth −ln(1 − mass). This density's tail is heavier, by about a/shape.
-    shallow = -math.log1p(-mass) / 2
-    deep = min(8 * shallow * power / shape, 600 * power)
-    if excess(deep) < 0:
-        raise EstimationError(f"With df = {df:g}, the region that holds {mass:g} is too large to represent.")
-    return float(optimize.brentq(excess, shallow, deep, xtol=1e-10))
+        weights = np.exp(log_constant + shape * t - power * np.expm1(t)) * np.sin(angle) * np.pi * half / len(angle)
+        shortfall = mass - float(weights @ special.erf(z / math.sqrt(2)))
+        if shortfall < _MASS_TOLERANCE:
+            return depth
+        depth += shortfall / float(weights @ (np.exp(-(z**2) / 2) / z)) * math.sqrt(math.pi / 2)
+    raise EstimationError(f"With df = {df:g}, the region that holds {mass:g} is too large to represent.")
 
 
 def _require_one_feature(*dims: int) -> None:
