@@ -25,9 +25,14 @@ _FAINT_GRID = np.append(bell_grid(0.0, 1.0)[3:-3:2], np.nan)
 _FAINT_BELL = np.append(es.Gaussian(0, 1).pdf(_FAINT_GRID[:-1]), np.nan)
 
 
+def earlier_counts(n: int, most: int) -> list[int]:
+    """Up to `most` round counts below n, the latest first."""
+    return [count for count in reversed(_MILESTONES) if count < n][:most]
+
+
 def draw_earlier_posteriors(panel: Panel, path: es.PosteriorPath, n: int, *, weight: float = 1.0) -> list[int]:
     """Draw `weight` times up to six posteriors from before the nth point, the older the fainter. Gives their counts."""
-    counts = [count for count in reversed(_MILESTONES) if count < n][: len(_FADES) * _CURVES_PER_FADE]
+    counts = earlier_counts(n, len(_FADES) * _CURVES_PER_FADE)
     for age, opacity in enumerate(_FADES):
         own = counts[age * _CURVES_PER_FADE :][:_CURVES_PER_FADE]
         mean, std = path.mean[own, None], np.sqrt(path.variance[own, None])

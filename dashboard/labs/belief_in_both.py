@@ -1,0 +1,261 @@
+"""Bayesian learning of a Gaussian's mean and variance together."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+import estimation as es
+from dashboard.arrivals import TO_COME, ArrivingSample, interval_text, points_seen
+from dashboard.belief import PriorMean
+from dashboard.controls import Group, Slider
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.posterior import count_axis, counts_between, place_of_count
+from dashboard.figures.shapes import density_curve
+from dashboard.figures.sharpening import share_text
+from dashboard.notation import fixed, significant
+from dashboard.palette import MAP, ML, POSTERIOR, PREDICTIVE, PRIOR, TRUTH
+from dashboard.points import FARTHEST
+from dashboard.sample import draw_sample
+from dashboard.scene import Readout, Scene
+from dashboard.view import View
+
+_NOWHERE = math.nan
+
+
+class BeliefInBoth(ArrivingSample):
+    mu0: PriorMean = 0.0
+    variance0: Annotated[
+        float,
+        Slider(
+            label="Prior guess at σ²",
+            group=Group.MODEL,
+            low=0.1,
+            high=20,
+            limits=(0.01, FARTHEST**2),
+            concept=PRIOR,
+            help="The variance of the imagined points that make up your prior.",
+        ),
+    ] = 1.0
+    kappa0: Annotated[
+        float,
+        Slider(
+            label="Points behind μ₀, κ₀",
+            group=Group.MODEL,
+            low=0.1,
+            high=100,
+            concept=PRIOR,
+            help="How many imagined points your guess at the mean is worth.",
+        ),
+    ] = 1.0
+    nu0: Annotated[
+        float,
+        Slider(
+            label="Points behind σ², ν₀",
+            group=Group.MODEL,
+            low=1,
+            high=100,
+            concept=PRIOR,
+            help="How many imagined points your guess at the variance is worth.",
+        ),
+    ] = 3.0
+
+    @property
+    def prior(self) -> es.NormalInverseWishart:
+        return es.NormalInverseWishart(self.mu0, self.kappa0, self.nu0, self.nu0 * self.variance0)
+
+
+def scene(settings: BeliefInBoth) -> Scene:
+    n, prior, whole = settings.n, settings.prior, settings.whole_sample()
+    posterior, plug_in = prior.update(whole[:n]), _plug_in(whole[:n])
+    predictive = posterior.predictive()
+    width_before, width = es.mean_intervals(prior, whole[:n], [max(n - 1, 0), n]).width.tolist()
+    numbers = {
+        "mu_n": float(posterior.mean[0]),
+        "map_variance": posterior.mode().variance,
+        "df": predictive.df,
+        "width": width,
+        "width_before": width_before,
+    }
+    if plug_in:
+        numbers["ml_variance"] = plug_in.variance
+    if settings.is_drawn:
+        numbers["bayes_holds"] = float(settings.truth.mass_between(*predictive.interval()))
+        if plug_in:
+            numbers["plug_in_holds"] = float(settings.truth.mass_between(*plug_in.interval()))
+    extent, room = settings.steady_extent(whole), 4.5 * math.sqrt(settings.variance0)
+    tails = (max(extent) - min(extent)) / 6
+    axis = Axis.covering("x", min(extent) - tails, max(extent) + tails, settings.mu0 - room, settings.mu0 + room)
+    return Scene(
+        main=[_joint_figure(settings, whole[:n], axis, prior, posterior, plug_in)],
+        side=[_next_point_figure(settings, axis, predictive, plug_in), _band_figure(settings, axis, prior, whole)],
+        side_share=0.45,
+        readouts=_readouts(posterior, numbers),
+        sentence=_sentence(n, numbers),
+        numbers=numbers,
+        sample={"x": whole[:n]},
+    )
+
+
+def _plug_in(x: es.Array) -> es.Gaussian | None:
+    try:
+        return es.fit_ml(x) if len(x) else None
+    except es.SingularFitError:
+        return None
+
+
+def _joint_figure(
+    settings: BeliefInBoth,
+    x: es.Array,
+    axis: Axis,
+    prior: es.NormalInverseWishart,
+    posterior: es.NormalInverseWishart,
+    plug_in: es.Gaussian | None,
+) -> Figure:
+    mode = posterior.mode()
+    variances = [settings.variance0, mode.variance, *([settings.sigma**2] if settings.is_drawn else [])]
+    across = Axis("the mean μ, and the points x", axis.low, axis.high)
+    panel = Panel(across, _variance_axis(variances), height=14)
+    for belief, concept, name in ((prior, PRIOR, "prior"), (posterior, POSTERIOR, "posterior")):
+        outer, inner = es.credible_region(belief, 0.95), es.credible_region(belief, 0.5, 49)
+        if concept is POSTERIOR:
+            for region in (outer, inner):
+                panel.polygon(region[:, 0], region[:, 1], concept, opacity=0.14)
+        means, spreads = np.concatenate([outer, [[_NOWHERE] * 2], inner]).T
+        panel.curve(means, spreads, concept, name=name, width=2)
+    estimates = [(mode, MAP, "MAP"), (plug_in, ML, "ML")]
+    if settings.is_drawn:
+        estimates.append((settings.truth, TRUTH, "truth"))
+    for estimate, concept, name in estimates:
+        mean, variance = (estimate.mean[0], estimate.variance) if estimate else (_NOWHERE, _NOWHERE)
+        panel.points(mean, variance, concept, size=11, name=name)
+    panel.handles.append(Handle("mu0,variance0", "Your prior guesses", settings.mu0, settings.variance0, PRIOR))
+    strip = Panel(across, Axis("", -1, 1, ticks=False))
+    draw_sample(strip, x)
+    return Figure(
+        f"50% and 95% of your belief, after {points_seen(settings.n)}",
+        "Contours of the prior and the posterior over the mean and the variance, with the MAP and ML estimates.",
+        [panel, strip],
+    )
+
+
+def _variance_axis(variances: list[float]) -> Axis:
+    """Whole decades and a margin, with more room above since that is where the belief's long tail lies."""
+    low, high = math.floor(math.log10(min(variances) / 2)), math.ceil(math.log10(3 * max(variances)))
+    ticks = {10.0**power: significant(10.0**power, 1) for power in range(low, high + 1, 1 + (high - low) // 7)}
+    return Axis("the variance σ²", 10.0**low / 2, 2 * 10.0**high, log=True, ticks=ticks)
+
+
+def _next_point_figure(
+    settings: BeliefInBoth, axis: Axis, predictive: es.StudentT, plug_in: es.Gaussian | None
+) -> Figure:
+    top = float(predictive.pdf(predictive.location)[0])
+    if settings.is_drawn:
+        top = max(top, 1.1 * float(settings.truth.pdf([settings.mu])[0]))
+    high = Axis.up_to("", top).high
+    panel = Panel(axis, Axis("density", -0.28 * high, high, ticks={0: "0", high: f"{high:g}"}))
+    density_curve(panel, predictive, PREDICTIVE, fill=0.1, name="Student-t")
+    panel.curve(predictive.interval(), [-0.09 * high] * 2, PREDICTIVE, width=3)
+    if plug_in:
+        density_curve(panel, plug_in, ML, name="ML plug-in")
+        panel.curve(plug_in.interval(), [-0.2 * high] * 2, ML, width=3)
+    else:
+        # The legend keeps its entry, or it would be laid out again at the second point.
+        panel.curve(_NOWHERE, _NOWHERE, ML, name="ML plug-in")
+    if settings.is_drawn:
+        density_curve(panel, settings.truth, TRUTH, name="truth")
+    return Figure(
+        "The next point, and its 95% ranges",
+        "The Student-t predictive, the Gaussian with the ML estimates plugged in, and the truth. Bars under the curves "
+        "mark the range in which each of the first two expects 95% of new points.",
+        [panel],
+        height=1.3,
+    )
+
+
+def _band_figure(settings: BeliefInBoth, axis: Axis, prior: es.NormalInverseWishart, whole: es.Array) -> Figure:
+    seen, to_come = counts_between(0, settings.n), counts_between(settings.n, len(whole))
+    lower, upper = es.mean_intervals(prior, whole, np.append(seen, to_come))
+    centre, now = es.Intervals(lower, upper).centre, len(seen)
+    panel = Panel(count_axis(max(len(whole), 10)), Axis("μ", axis.low, axis.high))
+    panel.band(place_of_count(to_come), lower[now:], upper[now:], TO_COME, opacity=0.08)
+    panel.band(place_of_count(seen), lower[:now], upper[:now], POSTERIOR, opacity=0.22)
+    if settings.is_drawn:
+        panel.horizontal(settings.mu, TRUTH)
+    panel.curve(place_of_count(seen), centre[:now], POSTERIOR)
+    panel.handles.append(settings.count_handle(centre[now]))
+    return Figure(
+        "μₙ and its 95% band: a surprise can widen it",
+        "μₙ and its 95% band against n. The part still to come is faint.",
+        [panel],
+    )
+
+
+def _readouts(posterior: es.NormalInverseWishart, numbers: dict[str, float]) -> list[Readout]:
+    def holds(name: str) -> str:
+        return share_text(numbers[name], 1) if name in numbers else "unknown"
+
+    ml_variance = significant(numbers["ml_variance"]) if "ml_variance" in numbers else "none"
+    interval = interval_text(*posterior.mean_marginal().interval())
+    plug_in_holds = holds("plug_in_holds") if "ml_variance" in numbers else "no range"
+    return [
+        Readout("Posterior mean μₙ", fixed(numbers["mu_n"], 3), POSTERIOR, note="your best guess"),
+        Readout("95% interval for μ", interval, POSTERIOR, note=f"a t with ν = {numbers['df']:,g}"),
+        Readout("MAP σ²", significant(numbers["map_variance"]), MAP, note="at the joint peak"),
+        Readout("ML σ̂²", ml_variance, ML, note="with divisor n"),
+        Readout(
+            "The t's range holds", holds("bayes_holds"), PREDICTIVE, note="of new points (exact)", tells_truth=True
+        ),
+        Readout("ML's range holds", plug_in_holds, ML, note="of new points (exact)", tells_truth=True),
+    ]
+
+
+def _sentence(n: int, numbers: dict[str, float]) -> str:
+    if not n:
+        return "With no points, the posterior is your prior: the larger σ² is, the less sure you are of μ. Press Play."
+    if numbers["width"] > numbers["width_before"]:
+        change = "The last point was a surprise: it raised your guess at σ², and widened the interval for μ."
+    else:
+        change = "The last point narrowed the interval for μ. With σ² unknown, not every point does."
+    if "ml_variance" not in numbers:
+        return f"ML has no density until two points differ, but Bayes can already predict. {change}"
+    if "plug_in_holds" not in numbers:
+        return f"ML takes its σ̂² as certain. Bayes averages over σ², which gives the t its heavier tails. {change}"
+    return (
+        f"Both ranges claim 95% of new points. The t's really holds {share_text(numbers['bayes_holds'], 1)}, and the "
+        f"ML plug-in's {share_text(numbers['plug_in_holds'], 1)}. {change}"
+    )
+
+
+def script(settings: BeliefInBoth) -> str:
+    truth = f"es.Gaussian({settings.mu}, {settings.sigma}**2)"
+    holds = f"bayes_holds = {truth}.mass_between(*predictive.interval(0.95))" if settings.is_drawn else ""
+    return f"""
+        {settings.sample_code()}
+        kappa0, nu0 = {settings.kappa0}, {settings.nu0}
+        posterior = es.NormalInverseWishart({settings.mu0}, kappa0, nu0, nu0 * {settings.variance0}).update(x)
+        predictive = posterior.predictive()
+
+        mu_n, map_variance, df = posterior.mean[0], posterior.mode().variance, predictive.df
+        {holds}
+    """
+
+
+_BLACKBOARD = tuple(enumerate([0.8, 1.3, 0.6, 1.1, 1.4, 0.9, 6.0]))
+BEFORE_THE_SURPRISE = BeliefInBoth(n=6, points=_BLACKBOARD, mu0=1, variance0=0.5, nu0=2)
+
+VIEW = View(
+    name="variance",
+    title="Unknown variance too",
+    hint="Drag the prior, then press Play. Drag one point far from the rest, and watch the band.",
+    defaults=BeliefInBoth(),
+    scene=scene,
+    script=script,
+    presets={
+        "One point: ML has no answer": BeliefInBoth(n=1),
+        "Two points: ML is far too sure": BeliefInBoth(n=2),
+        "A surprise widens the band": BEFORE_THE_SURPRISE.near(n=7),
+        "A vague prior": BeliefInBoth(kappa0=0.1, nu0=1),
+        "Two hundred points: they agree": BeliefInBoth(n=200),
+    },
+)
