@@ -125,7 +125,7 @@ def gx2_error(truth: es.Classifier) -> float:
 def exact_errors() -> Iterator[Row]:
     # gx2 has a quick series for an elliptical boundary, and integrates numerically for the rest.
     for boundary, variance in (("hyperbola", 0.5), ("ellipse", 2.0)):
-        truth = es.Classifier([es.Gaussian([0, 0], np.eye(2)), es.Gaussian([2, 1], [[3, 1], [1, variance]])])
+        truth = es.Classifier([es.Gaussian([0, 0], np.eye(2)), es.Gaussian([2, 1], [[3.0, 1.0], [1.0, variance]])])
         np.testing.assert_allclose(es.error_rate(truth, truth), gx2_error(truth), atol=1e-4)
         ours, theirs = race(partial(es.error_rate, truth, truth), [partial(gx2_error, truth)])
         yield Row("`error_rate`", f"2 classes in 2-D, {boundary}", ours, "gx2", theirs, 20)

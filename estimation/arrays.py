@@ -55,6 +55,9 @@ class Immutable:
                 value.setflags(write=False)
         vars(self).update(attributes)
 
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        self._set(**attributes)
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"A {type(self).__name__} cannot be changed. Make a new one.")
 

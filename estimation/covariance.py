@@ -13,6 +13,8 @@ from estimation.errors import EstimationError
 SMALLEST_UNEXPLAINED_SHARE = 1e-13
 # A stored number is uncertain by about this share of its size.
 ROUNDING = 2 * math.ulp(1.0)
+# Below this a variance's reciprocal is about to overflow.
+SMALLEST_VARIANCE = 1e-305
 
 
 class Factor(NamedTuple):
@@ -76,7 +78,7 @@ def whiten_stack(covs: Array, magnitude: Array, *, all_diagonal: bool) -> tuple[
 
 def rounding_variance(magnitude: Array | float) -> Array:
     """The variance that rounding alone can give to values of this size."""
-    return np.asarray((ROUNDING * magnitude) ** 2)
+    return np.asarray((ROUNDING * magnitude) ** 2 + SMALLEST_VARIANCE)
 
 
 def _is_resolved(covs: Array, whiteners: Array, magnitude: Array | float) -> Mask:

@@ -174,6 +174,7 @@ def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe
     if repeats is not None:
         return as_count(repeats, "repeats", 1)
     classes, parts = len(truth.classes), sum(len(density._parts()) for density in truth.densities)
+    # Rough microseconds for one repeat: drawing, then summarising and scoring each cell of (n, d).
     work = 0.03 * max(n for n, _ in cells) * truth.dim
     for n, dim in cells:
         work += 0.005 * n * dim * classes
@@ -182,7 +183,8 @@ def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe
                 work += probe_size(dim) * classes * (0.008 + 0.004 * dim)
             else:
                 work += parts * (2 + 0.03 * dim**2 if covariance in POOLED else 25 + 4 * dim + 0.15 * dim**2)
-    return min(max(1, int(BATCH_MICROSECONDS / work)), MOST_DEFAULT_REPEATS)
+    setup = 250 * len(recipes) * len({dim for _, dim in cells})
+    return min(max(1, int((BATCH_MICROSECONDS - setup) / work)), MOST_DEFAULT_REPEATS)
 
 
 def _ratio(totals: Array, counts: Indices) -> Array:

@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, Immutable
 from estimation.conjugate import Hyperparameters
-from estimation.covariance import factorise
-from estimation.errors import EstimationError
+from estimation.covariance import factorise, try_factorise
+from estimation.errors import EstimationError, SingularFitError
 from estimation.gaussian import LOG_2PI, Gaussian
 from estimation.student_t import StudentT
 from estimation.summary import Summaries, Summary, as_summary
 from estimation.univariate import InverseGamma
 from estimation.validation import as_finite, as_number, as_positive, as_positives, as_symmetric, as_vector
+
+PRIOR_LOST = "the prior's scale is lost in rounding. Widen it, or move the prior's mean nearer to the data"
 
 
 class NormalInverseWishart(Immutable):
@@ -45,7 +47,10 @@ class NormalInverseWishart(Immutable):
         """The posterior: κ and df grow by n, the mean moves n/κₙ of the way to x̄, and the scale gains the scatter."""
         data = as_summary(x, self.dim, allow_empty=True)
         mean, kappa, gain = self._arrays().update_mean(Summaries(np.asarray(data.count), data.mean, data.scatter))
-        return type(self)(mean, float(kappa), self.df + data.count, self.scale + gain)
+        scale = self.scale + gain
+        if try_factorise(scale) is None:
+            raise SingularFitError(f"The posterior scale is singular: {PRIOR_LOST}.")
+        return type(self)(mean, float(kappa), self.df + data.count, scale)
 
     def mode(self) -> Gaussian:
         """The Gaussian at the joint mode of (μ, Σ): N(mean, scale/(df + d + 2))."""

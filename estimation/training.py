@@ -26,7 +26,7 @@ from estimation.errors import EstimationError, SingularFitError
 from estimation.fit import why_singular
 from estimation.gaussian import Gaussian
 from estimation.labels import Labels, as_labels, encode
-from estimation.normal_inverse_wishart import NormalInverseWishart
+from estimation.normal_inverse_wishart import PRIOR_LOST, NormalInverseWishart
 from estimation.student_t import IndependentStudentT, StudentT
 from estimation.summary import Summaries, summarise_rows
 from estimation.validation import as_probabilities, as_sample, check_choice, column_names, name_feature
@@ -72,7 +72,10 @@ def train(
     fitted = [class_density(models, index, covariance) for index in range(len(found))]
     for index, density in enumerate(fitted):
         if density is None and priors[index]:
-            raise _refusal(models, data.count, index, found.tolist()[index], covariance, names)
+            label = found.tolist()[index]
+            if prior is not None:
+                raise SingularFitError(f"The posterior scale of class {label!r} is singular: {PRIOR_LOST}.")
+            raise _refusal(models, data.count, index, label, covariance, names)
     return assemble(fitted, priors, found)
 
 

@@ -139,6 +139,7 @@ def test_the_mode_moves_with_the_parameter_and_the_median_does_not(parameter, va
         (lambda: es.NormalMean([0, 0], COV, COV).path([[1, 2]]), "one feature"),
         (lambda: es.NormalInverseWishart([0, 0], 1, 1, COV), "df must exceed"),
         (lambda: es.NormalInverseWishart([0, 0], 0, 4, COV), "kappa"),
+        (lambda: es.NormalInverseWishart([0, 0], 1, 4, COV).update([[1e9, 1e9]]), "lost in rounding"),
         (lambda: es.Reparametrised(es.InverseGamma(1, 1), "precision").mode, "no MAP value"),
     ],
 )

@@ -271,6 +271,8 @@ def test_parameters_are_counted():
         ({"class_priors": [1]}, "2 entries"),
         ({"prior": PRIOR}, "takes no prior"),
         ({"method": "map", "prior": es.NormalInverseWishart(0, 1, 1, 1)}, "over 2 features"),
+        ({"method": "map", "prior": PRIOR, "x": EQUAL_SQUARES + 1e9}, "class 0 is singular.*lost in rounding"),
+        ({"x": EQUAL_SQUARES * 1e-158}, "no variance"),
         ({"classes": [0, 2]}, "hold 1"),
         ({"classes": [0, 1, 2], "class_priors": [0.4, 0.4, 0.2]}, "Class 2 has no points"),
     ],
