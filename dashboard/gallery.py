@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.lab import Lab
 from dashboard.live.still import pack_still, show_thumbnail
 
-_HEIGHT = 128
+_HEIGHT = 160
 _THUMBNAILS: dict[int, bytes] = {}
 
 
@@ -23,5 +23,7 @@ def show_gallery(labs: Mapping[str, Lab]) -> None:
 def _thumbnail(lab: Lab) -> bytes:
     if lab.number not in _THUMBNAILS:
         figure = lab.picture() if lab.picture else lab.views[0].first_scene(lab.views[0].defaults).main[0]
-        _THUMBNAILS[lab.number] = pack_still(replace(figure, panels=figure.panels[:2]), _HEIGHT, thumbnail=True)
+        first, *others = figure.panels
+        panels = [first, *(panel for panel in others[:1] if panel.height >= 0.6 * first.height)]
+        _THUMBNAILS[lab.number] = pack_still(replace(figure, panels=panels), _HEIGHT, thumbnail=True)
     return _THUMBNAILS[lab.number]

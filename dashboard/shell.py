@@ -23,7 +23,7 @@ def open_page(page_file: str) -> Mapping[str, Lab]:
     watch_for_departure()
     st.set_page_config(page_title=NAME if is_home else f"{labs[page.stem].title} · {NAME}", page_icon=_icon())
     st.html(_styles())
-    with st.container(horizontal=True, key="menu", gap=None):
+    with st.container(horizontal=True, key="menu", gap=None, vertical_alignment="center"):
         st.page_link("app.py", label=NAME, disabled=is_home)
         for address, lab in labs.items():
             st.page_link(f"pages/{address}.py", label=lab.title, disabled=address == page.stem)

@@ -7,7 +7,7 @@ _KEY_PRESSES = 4
 _SLACK_SECONDS = 0.15
 
 
-def stops_ahead(motion: Motion, count: int, pictures_per_second: float) -> list[int]:
+def stops_ahead(motion: Motion, count: int, pictures_per_second: float, pause: float = 0) -> list[int]:
     """The stops that the browser lacks and will soon want, most urgent first.
 
     A fast thumb skips stops, and the browser shows the nearest frame that it has until the thumb rests. So stops are
@@ -22,7 +22,9 @@ def stops_ahead(motion: Motion, count: int, pictures_per_second: float) -> list[
     else:
         spacing = max(1.0, speed / pictures_per_second)
         arrival = speed * motion.round_trip * 0.75 if spacing > 1 else 1.0
-        reach = max(8.0, speed * (2 * motion.round_trip + _SLACK_SECONDS))
+        if pause:
+            arrival = max(arrival, spacing)
+        reach = max(8.0, speed * (2 * motion.round_trip + max(_SLACK_SECONDS, pause)))
         steps = min(count, int((reach - arrival) / spacing) + 1)
         offsets = [(arrival + spacing * step) * motion.velocity / speed for step in range(steps)]
 

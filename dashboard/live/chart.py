@@ -15,8 +15,8 @@ OPENING = "opening"
 class _Exchange:
     key: str
     visit: Visit
-    request: object
-    reply: bytes
+    request: object = None
+    reply: bytes = b""
 
 
 @st.fragment
@@ -24,10 +24,12 @@ def live_chart(address: str, lab: Lab, next_lab: str | None) -> None:
     key = f"live-{address}"
     request = st.session_state.get(key, {}).get("request") or _opening_request()
     last: _Exchange | None = st.session_state.get("exchange")
-    # A full rerun brings the last request again, and gets the same reply at no cost.
-    if last is None or last.key != key or last.request != request:
-        visit = last.visit if last and last.key == key else Visit(lab, next_lab)
-        last = st.session_state["exchange"] = _Exchange(key, visit, request, visit.answer(request))
+    if last is None or last.key != key:
+        last = st.session_state["exchange"] = _Exchange(key, Visit(lab, next_lab))
+    # A full rerun brings the last request again, and gets the same reply at no cost. The reply is kept with no call to
+    # Streamlit, which would drop it if that rerun had come already: on a busy server, every retry would start afresh.
+    if last.request != request:
+        last.reply, last.request = last.visit.answer(request), request
     component("live")(key=key, data=last.reply, on_request_change=lambda: None)
 
 

@@ -65,10 +65,12 @@ class Visit:
             summary["form"] = describe_form(experiment.view, self._lab, self._next_lab)
 
         packer, started = Packer(), time.perf_counter()
+        batches = len(self._batches)
         if isinstance(request.action, protocol.Export):
             summary["export"] = _export(request.action, experiment)
         elif request.wanted:
             packer.add(self._frame(experiment, refine=request.action is None))
+        summary["rest"] = TURNS.rest_after(time.perf_counter() - started if len(self._batches) > batches else 0)
         if request.motion:
             summary["more"] = self._add_ahead(packer, experiment, request.motion, started)
         packer.add(summary | {"pause": TURNS.pause})
@@ -91,7 +93,10 @@ class Visit:
         if not isinstance(slider, Slider) or motion.at >= len(slider.stops):
             return False
         rate = min(_MOST_PICTURES_A_SECOND, _BYTES_A_SECOND / self._frame_bytes, _SHARE_OF_TIME / self._frame_seconds)
-        for stop in stops_ahead(motion, len(slider.stops), rate):
+        if pause := TURNS.pause:
+            # In a crowd, the few frames that there is time for must last until the next request.
+            rate = min(rate, max(1, TURNS.ahead_seconds / self._frame_seconds) / pause)
+        for stop in stops_ahead(motion, len(slider.stops), rate, pause):
             before, size = time.perf_counter(), packer.size
             if size > _LARGEST_REPLY or not TURNS.may_work_ahead(before - started + self._frame_seconds / 2):
                 return size > 0

@@ -2,6 +2,7 @@
 
 const SILENCE_MS = 2000;
 const RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 4000;
 
 export class Channel {
   pending = null;
@@ -41,13 +42,14 @@ export class Channel {
     clearTimeout(this.#timer);
   }
 
-  #retry() {
+  /** Each try costs the server a full rerun, and it may be silent because it is busy. So tries grow further apart. */
+  #retry(wait = RETRY_MS) {
     this.#lost = true;
     this.lost(true);
     // A restarted server drops the request until the full rerun that `lost` started has ended.
     this.#timer = setTimeout(() => {
       this.send(this.pending);
-      this.#timer = setTimeout(() => this.#retry(), RETRY_MS);
+      this.#timer = setTimeout(() => this.#retry(Math.min(2 * wait, LONGEST_RETRY_MS)), wait);
     }, RETRY_MS / 2);
   }
 }

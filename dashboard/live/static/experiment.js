@@ -19,6 +19,7 @@ export class Experiment {
   #lacksNeighbours = false;
   #starved = false;
   #pause = 0;
+  #refinesAt = 0;
   #timer;
 
   /** `page` is told of each `form`, `frame`, `notices`, `exported` text and `changed` state. */
@@ -84,6 +85,7 @@ export class Experiment {
   /** Takes a reply. `request` is what it answers: for the page's opening reply, a request with no link. */
   receive(request, summary, frames) {
     this.#pause = summary.pause * 1000;
+    this.#refinesAt = performance.now() + (summary.rest ?? 0) * 1000;
     if (summary.notices.length) this.page.notices(summary.notices, request.action);
     if (summary.failed) {
       this.link = this.shown?.link ?? this.link;
@@ -186,7 +188,7 @@ export class Experiment {
       return isCovered ? Infinity : after(BETWEEN_ASKS_MS);
     }
     if (!exact) return 0;
-    if (exact.frame.progress) return after(0);
+    if (exact.frame.progress) return this.#refinesAt;
     if (!this.#lacksNeighbours || this.#attendedAt === null || this.#pause) return Infinity;
     return Math.max(this.#attendedAt + HOVER_MS, after(HOVER_MS));
   }

@@ -132,7 +132,7 @@ export class Plot {
   }
 
   #data() {
-    const traces = this.figure.data.filter((trace) => !(this.figure.thumbnail && trace.mode === "text"));
+    const traces = this.figure.data.filter((trace) => !(this.figure.thumbnail && trace.mode.includes("text")));
     return traces.map((trace) => {
       const copy = this.theme.apply(trace);
       if (trace.meta?.includes("x")) copy.x = this.#pinned(trace.x, "xaxis");

@@ -56,7 +56,7 @@ export class Theme {
         font: { family: this.font, size, color: this.colour("var(--muted)") },
         paper_bgcolor: "rgba(0,0,0,0)",
         plot_bgcolor: "rgba(0,0,0,0)",
-        margin: { l: 58 * this.scale, r: 14, t: 8, b: 40 * this.scale },
+        margin: { l: 58 * this.scale, r: 14, t: 8, b: 44 * this.scale },
         hovermode: false,
         legend: {
           orientation: "h",
