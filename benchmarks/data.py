@@ -123,11 +123,9 @@ def main() -> None:
     print("| Way | Seconds | Against pandas and scikit-learn | Accuracy of the full form |\n|---|---|---|---|")
     print(f"| pandas and scikit-learn, in process | {theirs:.2f} | 1 | {their_accuracy:.2%} |")
     print(f"| Estimation Lab, in process | {ours:.2f} | {ours / theirs:.2f} | {our_accuracy:.2%} |")
-    print(
-        f"| Estimation Lab in Chromium, from upload to painted table | {in_browser:.2f} | {in_browser / theirs:.2f} | |"
-    )
+    print(f"| Estimation Lab in Chromium, upload to painted table | {in_browser:.2f} | {in_browser / theirs:.2f} | |")
 
-    print("\n| Largest uploads | MB | Seconds | Longest wait for another visitor's scene, ms |\n|---|---|---|---|")
+    print("\n| Largest uploads | MB | Seconds | Longest wait for another's scene, ms |\n|---|---|---|---|")
     for rows, features, decimals in ((MAX_ROWS, 12, 6), (27_000, MAX_FEATURES, 1)):
         largest = make_csv(rows, features, MAX_CLASSES, decimals)
         seconds, wait = beside_another_visitor(largest)

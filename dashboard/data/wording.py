@@ -8,7 +8,7 @@ _LONGEST_QUOTE = 40
 
 def tidied(text: str) -> str:
     """One spelling for names that look alike: single spaces, no padding, and accents composed as macOS doesn't."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:

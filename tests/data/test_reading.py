@@ -66,6 +66,7 @@ SAVED_AS = {
     "byte-order mark": text().encode("utf-8-sig"),
     "Excel's Unicode text": text(separator="\t", end="\r\n").encode("utf-16"),
     "Excel's Windows text": text(end="\r\n").encode("cp1252"),
+    "padded with NULs": text().replace("thé", "thé\0"),
     "old Mac line ends": text(end="\r"),
     "no last line end": text().rstrip(),
     "decomposed accents": text().replace("é", "e\u0301", 1),
@@ -210,7 +211,7 @@ def test_the_largest_table_is_read_and_one_more_row_is_refused():
         (lambda: b"1" * (MAX_MEGABYTES * 2**20 + 1), "over the limit of 25 MB"),
         (lambda: "1\n" * 5 * MAX_ROWS, "1,000,000 lines"),
         (lambda: ("1.5," * MAX_COLUMNS + "1\n") * 3, "251 columns"),
-        (lambda: "1.5," * 500_000 + "1\n", "columns, and the limit is 250"),
+        (lambda: "1.5," * 500_000 + "1\n", "500,001 columns"),
         (lambda: "1.5," * 200 + "1\n" + "1\n" * MAX_ROWS, "cells, counting the empty ones"),
     ],
 )

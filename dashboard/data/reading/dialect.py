@@ -2,11 +2,13 @@
 
 import csv
 import re
+import statistics
 from collections import Counter
 from dataclasses import dataclass
 
 import clevercsv
 
+from dashboard.data.limits import MAX_COLUMNS
 from dashboard.data.reading.options import SEPARATORS, SPACES
 
 _COMMENT = re.compile(r"#|%|//")
@@ -46,10 +48,12 @@ def sniff(lines: list[str], separator: str | None) -> Dialect:
 def usual_width(lines: list[str], separator: str, quote: str) -> int:
     rows = csv.reader((line[:_SAMPLE_CHARACTERS] for line in lines if line), delimiter=separator, quotechar=quote)
     try:
-        return max(Counter(map(len, rows)).most_common(), key=lambda entry: entry[1], default=(1, 0))[0]
-    except csv.Error:
-        # An unclosed quotation mark, which is reported with its row when the cells are split.
+        width = statistics.mode(map(len, rows))
+    except (csv.Error, statistics.StatisticsError):
+        # An unclosed quotation mark, or no rows at all. Both are reported once the cells are split.
         return 1
+    # Only the start of a long line was seen, so its cells are left to be counted in full.
+    return width if width <= MAX_COLUMNS else 1
 
 
 def _commas_could_be_decimal(lines: list[str]) -> bool:

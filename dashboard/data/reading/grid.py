@@ -3,8 +3,8 @@
 Arrow does the work on whole columns, without the GIL, so a large file doesn't hold up other visitors.
 """
 
-import csv
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,9 @@ import pyarrow.csv as arrow_csv
 from numpy.typing import NDArray
 
 from dashboard.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, DataError, check_limit
+
+# The text of rows, by their number of cells and then by their row number.
+UnevenRows = dict[int, dict[int, str]]
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,24 @@ def split_cells(text: bytes, separator: str, quote: str, width: int) -> Grid:
     """Split UTF-8 text whose lines end in \\n, and most of whose rows have `width` cells."""
     lines = text.count(b"\n")
     check_shape(lines, width)
-    uneven: dict[int, str] = {}
+    columns, uneven = _parse(text, separator, quote, width)
+    if uneven:
+        check_shape(lines, max(uneven))
+        columns = _with_rows_inserted(columns, uneven, separator, quote)
+    if len(columns[0]) < lines:
+        _check_no_rows_swallowed(columns, separator, width)
+
+    columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    filled = np.column_stack([as_mask(pc.not_equal(column, "")) for column in columns])
+    return Grid(columns, np.arange(1, len(filled) + 1), filled).take(np.flatnonzero(filled.any(axis=1)))
+
+
+def _parse(text: bytes, separator: str, quote: str, width: int) -> tuple[list[pa.Array], UnevenRows]:
+    """The columns of the rows that have `width` cells, and the other rows."""
+    uneven: UnevenRows = defaultdict(dict)
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        uneven[row.number] = row.text
+        uneven[row.actual_columns][row.number] = row.text
         return "skip"
 
     names = [str(position) for position in range(width)]
@@ -70,40 +87,24 @@ def split_cells(text: bytes, separator: str, quote: str, width: int) -> Grid:
         ),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
-    columns = [column.combine_chunks() for column in even.columns]
-    if uneven:
-        rows = {number: _split_row(number, row, separator, quote) for number, row in uneven.items()}
-        check_shape(lines, max(map(len, rows.values())))
-        columns = _with_rows_inserted(columns, rows)
-    if len(columns[0]) < lines:
-        _check_no_rows_swallowed(columns, separator, width)
-
-    columns = [pc.utf8_trim_whitespace(column) for column in columns]
-    filled = np.column_stack([as_mask(pc.not_equal(column, "")) for column in columns])
-    return Grid(columns, np.arange(1, len(filled) + 1), filled).take(np.flatnonzero(filled.any(axis=1)))
+    return [column.combine_chunks() for column in even.columns], uneven
 
 
-def _split_row(number: int, row: str, separator: str, quote: str) -> list[str]:
-    if "\n" in row.rstrip("\n") and row.count(quote) % 2:
-        raise _unclosed_quote(number)
-    try:
-        return next(csv.reader([row], delimiter=separator, quotechar=quote))
-    except csv.Error as error:
-        raise DataError(f"Row {number} can't be split into cells: {error}.") from error
-
-
-def _with_rows_inserted(columns: list[pa.Array], rows: dict[int, list[str]]) -> list[pa.Array]:
+def _with_rows_inserted(columns: list[pa.Array], uneven: UnevenRows, separator: str, quote: str) -> list[pa.Array]:
     """Put titles, comments and short or long rows back in their places, padded with empty cells."""
-    even_count = len(columns[0])
-    inserted = np.zeros(even_count + len(rows), dtype=bool)
-    inserted[np.array(list(rows)) - 1] = True
-    order = np.argsort(np.argsort(inserted, kind="stable"))
-    merged = []
-    for position in range(max(len(columns), *map(len, rows.values()))):
-        even = columns[position] if position < len(columns) else pa.repeat("", even_count)
-        uneven = pa.array([row[position] if position < len(row) else "" for row in rows.values()], pa.string())
-        merged.append(pa.concat_arrays([even, uneven]).take(order))
-    return merged
+    parts, numbers = [columns], list[int]()
+    for width, rows in uneven.items():
+        parts.append(_parse("\n".join([*rows.values(), ""]).encode(), separator, quote, width)[0])
+        numbers += rows
+        unclosed = [number for number, row in rows.items() if "\n" in row and row.count(quote) % 2]
+        if unclosed or len(parts[-1][0]) != len(rows):
+            raise _unclosed_quote(min(unclosed, default=numbers[-1]))
+    places = np.array(numbers) - 1
+    order = np.argsort(np.append(np.delete(np.arange(len(columns[0]) + len(places)), places), places))
+    return [
+        pa.concat_arrays([part[at] if at < len(part) else pa.repeat("", len(part[0])) for part in parts]).take(order)
+        for at in range(max(map(len, parts)))
+    ]
 
 
 def _check_no_rows_swallowed(columns: list[pa.Array], separator: str, width: int) -> None:

@@ -63,7 +63,7 @@ def evident_decimal_mark(cells: pa.Array) -> str | None:
 
 def parse_numbers(cells: pa.Array, chosen_mark: str | None, file_mark: str | None) -> Numbers:
     """The decimal mark is the visitor's `chosen_mark`, else the one evident in the column, else the file's."""
-    if (chosen_mark or file_mark) == "." and (plain := _plain_values(cells)) is not None:
+    if (plain := _plain_values(cells, chosen_mark or file_mark)) is not None:
         return _checked(plain, cells)
 
     if not pc.any(pc.match_substring_regex(cells, r"\d")).as_py():
@@ -92,8 +92,17 @@ def parse_numbers(cells: pa.Array, chosen_mark: str | None, file_mark: str | Non
     return _checked(values, cells, int(reinterpreted.argmax()) if reinterpreted.any() else None)
 
 
-def _plain_values(cells: pa.Array) -> NDArray[np.float64] | None:
-    """The usual column, all plain numbers, needs no patterns."""
+def _plain_values(cells: pa.Array, mark: str | None) -> NDArray[np.float64] | None:
+    """The usual column, of plain numbers and perhaps some gaps, needs no patterns."""
+    if mark == "," and not pc.any(pc.match_substring(cells, ".")).as_py():
+        cells = pc.replace_substring(cells, ",", ".")
+    elif mark != ".":
+        return None
+    values = _cast(cells)
+    return _cast(pc.if_else(is_missing_number(cells), "nan", cells)) if values is None else values
+
+
+def _cast(cells: pa.Array) -> NDArray[np.float64] | None:
     try:
         # A failing cast is slow in proportion to the cells that fail, so a few are tried first.
         pc.cast(cells[:100], pa.float64())

@@ -80,9 +80,7 @@ def _read(content: bytes | str, name: str, options: ReadingOptions, sheets: list
         sheets += sheet.all_names
         grid, account = sheet.cells(), [f"sheet {quoted(sheet.name)}"]
         if len(sheets) > 1 and options.sheet is None:
-            doubts.append(
-                f"The workbook has {len(sheets)} sheets, and only {quoted(sheet.name)} was read. You can choose another."
-            )
+            doubts.append(f"Of its {len(sheets)} sheets, only {quoted(sheet.name)} was read. You can choose another.")
     else:
         text, encoding = decode(content, options.encoding) if isinstance(content, bytes) else (content, "pasted")
         grid, dialect = read_text(text, options)

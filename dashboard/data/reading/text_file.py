@@ -30,8 +30,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def read_text(text: str, options: ReadingOptions) -> tuple[Grid, Dialect]:
-    # A byte-order mark, the no-break spaces of web pages, and the end-of-file mark of MS-DOS.
-    data = text.lstrip("\ufeff").replace("\u00a0", " ").encode().rstrip(b"\x1a\0")
+    # A byte-order mark, the no-break spaces of web pages, fixed-width padding, and the end-of-file mark of MS-DOS.
+    data = text.lstrip("\ufeff").replace("\u00a0", " ").replace("\0", "").encode().rstrip(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # A spreadsheet writes every row that was ever formatted, often a million lines of bare separators.
