@@ -15,11 +15,12 @@ from estimation.fit import fit_ml
 from estimation.gaussian import LOG_2PI, Gaussian
 from estimation.normal_mean import NormalMean
 from estimation.regions import pair_thresholds
-from estimation.roots import roots_on_grid
+from estimation.roots import find_roots
 from estimation.validation import as_finite, as_positives, as_vector, check_choice
 
 SEARCH_GRID = np.sinh(np.arange(-7, 7.01, 0.1))
 RIVAL_MINIMA = 3
+POLISH_NODES = 65
 # In assumed standard deviations: how close to the jump the search goes, and how exactly it finds a minimum.
 CLOSEST = 1e-6
 ROOT_TOLERANCE = 1e-10
@@ -156,9 +157,12 @@ class MeanFamily(Immutable):
         around = grid[np.clip(lowest[:, None] + np.arange(-1, 2), 0, len(grid) - 1)]
         # The jump is not a zero of the slope, so no bracket may span it.
         centre = self.first.mean[0]
-        smooth = (around[:, 0] - centre) * (around[:, 2] - centre) > 0
-        polished = [roots_on_grid(self._slope, nodes, ROOT_TOLERANCE * self.first.std) for nodes in around[smooth]]
-        return np.concatenate([*polished, grid[lowest]])
+        around = np.where((around - centre) * (around[:, 1:2] - centre) > 0, around, around[:, 1:2])
+        # All dips are polished together, from brackets so narrow that the solver needs only a step or two.
+        nodes = np.linspace(around[:, 0], around[:, 2], POLISH_NODES, axis=1)
+        tolerance = ROOT_TOLERANCE * self.first.std
+        _, polished = find_roots(lambda means, _: self._slope(means), nodes, self._slope(nodes), tolerance)
+        return np.concatenate([polished, grid[lowest]])
 
     def _grid(self) -> Array:
         """Values of μ around the first mean, and those that put a threshold on each part of each true density."""
