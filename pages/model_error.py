@@ -147,6 +147,7 @@ LAB = Lab(
                 abs(after["sampling_gap"]) < 0.01
                 and (round(after["limit_error"], 2), round(after["best_error"], 2)) == (0.27, 0.2)
             ),
+            hide_truth=True,
         ),
     ],
     exercises=[error_of_the_ml_rule, threshold_with_unlimited_data],

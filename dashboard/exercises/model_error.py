@@ -23,16 +23,15 @@ def error_of_the_ml_rule(seed: int) -> Problem:
     fit = family.fit(x)
     fitted, threshold = float(fit.densities[1].mean[0]), float(es.decision_regions(fit).thresholds[0])
     (_, false_alarm), (miss, _) = es.confusion_matrix(fit, family.truth)
-    answer = 100 * es.error_rate(fit, family.truth)
+    answer = es.error_rate(fit, family.truth)
     return Problem(
         question=rf"Class 1 is $N(0, 1)$. You model class 2 as $N(\mu, 1)$ and fit $\mu$ by ML to the points "
         rf"${listed(x)}$. Class 2 is really $N({mean}, {sigma**2})$, and the class priors are equal. What is your "
-        r"rule's error rate, in percent? You will need a table of $\Phi$.",
+        r"rule's probability of error? You will need a table of $\Phi$.",
         answer=answer,
-        decimals=0,
         slips={
             "You scored class 2 with the assumed σ. Errors come from the true density.": (
-                100 * es.error_rate(fit, _family(mean, 1).truth)
+                es.error_rate(fit, _family(mean, 1).truth)
             ),
             "You added the two tails without their class priors.": 2 * answer,
         },
@@ -43,7 +42,7 @@ wrong side:
 
 $$
 \tfrac12 \Phi(-{threshold:g}) + \tfrac12 \Phi\!\left(\frac{{{threshold:g} - {mean}}}{{{sigma}}}\right)
-= \tfrac12 ({false_alarm:.3f} + {miss:.3f}) \approx {answer:.0f}\%
+= \tfrac12 ({false_alarm:.3f} + {miss:.3f}) \approx {answer:.2f}
 $$
 """,
     )

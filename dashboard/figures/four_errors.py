@@ -84,7 +84,7 @@ def _draw_gaps(panel: Panel, lengths: list[float], gaps: dict[int, tuple[str, fl
         steps += [(upper, -row - _BAR), (upper, y), (lower, y), (lower, _BAR - row - 1), (math.nan, math.nan)]
         if abs(gap) > panel.x.span / 30:
             arrows.append((lower, y, upper, y))
-        on_left = upper > panel.x.at(0.5) or (upper > panel.x.at(0.42) and gap > 0)
+        on_left = upper > panel.x.at(0.5) or (upper > panel.x.at(0.38) and gap > -NEGLIGIBLE)
         text = f"{name} {fixed(100 * gap, 1, signed=True)}"
         panel.label(upper, y + 0.03, text, _GAP, "top left" if on_left else "top right")
     x, heights = np.reshape(steps, (-1, 2)).T

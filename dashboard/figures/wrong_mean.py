@@ -122,8 +122,12 @@ def _draw_rule(panel: Panel, rule: es.Regions, concept: Concept, text: str, *, u
     if places:
         place = max(places, key=lambda place: abs(place - avoid))
         panel.label(place, y, text, concept, f"{side} center")["meta"] = "pin-y"
+    elif narrow := [(start, stop) for start, stop in shown if start < stop]:
+        start, stop = narrow[0]
+        beside = (start, f"{text} →", "left") if start > panel.x.at(0.3) else (stop, f"← {text}", "right")
+        panel.label(beside[0], y, beside[1], concept, f"{side} {beside[2]}")["meta"] = "pin-y"
     else:
-        extent = "hardly anywhere here" if stretches else "nowhere"
+        extent = "only further out" if stretches else "nowhere"
         panel.note(f"{text} {extent}", concept, across=0.01 if avoid > panel.x.at(0.5) else 0.99, up=up)
 
 

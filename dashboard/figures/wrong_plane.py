@@ -33,7 +33,7 @@ def plane_of_rules(
         mesh = Mesh.for_classifier(panel, fit)
         fitted = draw_regions(panel, mesh, class_leads(mesh, fit.discriminants), opacity=0.08)
     x, labels = sample.x[:MOST_DRAWN], sample.labels[:MOST_DRAWN]
-    size, opacity = (7, 0.8) if len(x) <= 100 else (5, 0.5)
+    size, opacity = (7, 0.8) if len(x) <= 100 else (5.5, 0.65)
     for index, density in enumerate(truth.densities):
         concept = class_concept(index)
         cloud(panel, x[labels == index], concept, size=size, opacity=opacity, name=f"ω{subscript(index + 1)}")
@@ -63,7 +63,7 @@ def learning_figure(
     panel.horizontal(errors.bayes, TRUTH)
     panel.label(sizes[-1], errors.limit, "ML limit", LIMIT, "top left")
     panel.label(sizes[0], errors.bayes, "Bayes", TRUTH, "bottom right")
-    if not searching and errors.model > panel.y.span / 40 and errors.criterion > panel.y.span / 40:
+    if not searching and errors.model > panel.y.span / 10 and errors.criterion > panel.y.span / 40:
         panel.label(sizes[-1], errors.best, "best", FAMILY_BEST, "bottom left")
     if math.isnan(errors.sample):
         panel.vertical(n, SAMPLE_FIT)
@@ -81,4 +81,4 @@ def _describe_simulation(panel: Panel, curves: es.ErrorCurves) -> None:
     spread = float(np.nanmax(curves.standard_error))
     panel.note(f"{curves.repeats} samples, s.e. ≤ {fixed(math.ceil(1000 * spread) / 10, 1)}%", CANDIDATE, 0.99)
     if unfitted := float(curves.unfitted_share[0, 0]):
-        panel.note(f"{percent(unfitted, 0)} have no fit at n = {curves.values[0]}", CANDIDATE, 0.99, 0.87)
+        panel.note(f"{percent(unfitted, 0)} have no fit at n = {curves.values[0]}", CANDIDATE, 0.99, 0.84)

@@ -7,7 +7,7 @@ import estimation as es
 from dashboard.controls import Choice, Group, Slider
 from dashboard.figures.four_errors import A_HAIR, NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
 from dashboard.figures.wrong_mean import Contest, figures, where_best
-from dashboard.notation import counted, fixed, percent
+from dashboard.notation import fixed, percent
 from dashboard.palette import GUESS, PRIOR, class_concept
 from dashboard.scene import Readout, Scene
 from dashboard.settings import SampleSeed, Settings
@@ -146,14 +146,14 @@ def scene(settings: WrongModel) -> Scene:
     errors = es.ErrorBreakdown(sample_error, limit_error, best.error, bayes_error)
     contest = Contest(family, best, bayes_rule, errors, x, fit, settings.guess, guess_error)
     main, wide = figures(contest)
-    fitted = f"{_METHODS[settings.method]} on {counted(settings.n, 'point')}: μ = {fixed(contest.fitted_mean)}"
+    fitted = f"{_METHODS[settings.method]} gives μ = {fixed(contest.fitted_mean)}"
     return Scene(
         main=[main],
         side=[error_ladder(errors), wide],
         side_share=0.32,
         readouts=[
             Readout("Your error", percent(guess_error), GUESS, note=f"at μ = {fixed(settings.guess)}"),
-            *error_readouts(errors, [fitted, f"μ = {fixed(family.ml_mean)}, whatever the prior", where_best(best)]),
+            *error_readouts(errors, [fitted, f"μ = {fixed(family.ml_mean)}, for any prior", where_best(best)]),
         ],
         sentence=f"{_verdict(settings, contest)} {_standing(contest)}",
         numbers=error_numbers(errors)

@@ -20,8 +20,9 @@ from dashboard.view import Refinement, View
 # The search starts from ML's limit and from fits to the first points of this sample. Fixing how many lets it, and
 # the learning curve, stay on show while n moves.
 _START_SIZES = (10, 60)
-_STEPS_PER_BATCH = 5
-_REPEATS_PER_BATCH = 8
+_STEPS_PER_BATCH = 8
+_REPEATS_WHILE_SEARCHING = 3
+_REPEATS_AFTER = 14
 # Enough for every start to take all the steps that it is allowed.
 _BATCHES = 1 + math.ceil((1 + len(_START_SIZES)) * es.family_search.MOST_STEPS / _STEPS_PER_BATCH)
 
@@ -49,10 +50,11 @@ def batch(settings: WrongWorld, earlier: Sequence[Findings]) -> Findings:
     search = found.search or es.search_family(found.truth, settings.form, _starts(settings).values())
     for _ in range(_STEPS_PER_BATCH):
         search = search.step()
+    repeats = _REPEATS_AFTER
     if search is not found.search:
+        repeats = _REPEATS_WHILE_SEARCHING
         found = found._replace(search=search, best_boundary=trace_boundary(search.classifier))
-    recipes: list[es.Recipe] = [(settings.form, "ml")]
-    curves = es.learning_curves(found.truth, SIZES, recipes, settings.seed, len(earlier), _REPEATS_PER_BATCH)
+    curves = es.learning_curves(found.truth, SIZES, [(settings.form, "ml")], settings.seed, len(earlier), repeats)
     return found._replace(curves=curves if found.curves is None else es.pool([found.curves, curves]))
 
 
@@ -164,8 +166,8 @@ _RIPLEY = _round_classes(
     round(5 * math.sqrt(0.03), 6),
     shape="two_bumps",
     n=250,
-    **{"c1_x": -3.5, "c1_y": -1.0, "bump1_x": 1.5, "bump1_y": -1.0, "c1_angle": 90.0},
-    **{"c2_x": -1.5, "c2_y": 1.0, "bump2_x": 2.0, "bump2_y": 1.0, "c2_angle": 90.0},
+    **{"c1_x": -3.5, "c1_y": -1.0, "bump1_x": 1.5, "bump1_y": -1.0, "c1_angle": 180.0},
+    **{"c2_x": -1.5, "c2_y": 1.0, "bump2_x": 2.0, "bump2_y": 1.0, "c2_angle": 45.0},
 )
 
 VIEW = View(

@@ -24,16 +24,16 @@ def _place(label: str, **options: Any) -> Slider:
 class WrongWorld(PlaneSettings):
     form: Annotated[
         es.Covariance,
-        Choice("Covariance form", Group.MODEL, _FORMS, help="ML fits one Gaussian of this form to each class."),
+        Choice("Covariance", Group.MODEL, _FORMS, help="ML fits one Gaussian of this form to each class."),
     ] = "shared"
     n: Annotated[
         int,
         Slider("Sample size n", Group.DATA, SIZES[0], SIZES[-1], whole=True, play=8, help="Both classes together."),
     ] = 60
     seed: SampleSeed = 1
-    shape: Annotated[
-        str, Choice("True shape", Group.WORLD, _SHAPES, help="Your model always assumes two Gaussians.")
-    ] = "gaussian"
+    shape: Annotated[str, Choice("Shape", Group.WORLD, _SHAPES, help="Your model always assumes two Gaussians.")] = (
+        "gaussian"
+    )
     outlier_share: Annotated[
         float,
         Slider("Share of outliers", Group.WORLD, 0.01, 0.3, 0.01, help="Of class 2's points.", **_OUTLIERS),
@@ -45,7 +45,7 @@ class WrongWorld(PlaneSettings):
     c1_x: Annotated[float, _place("Class 1 mean, x₁")] = -1.0
     c1_y: Annotated[float, _place("Class 1 mean, x₂")] = 0.0
     c1_a: Annotated[float, spread_control("Class 1 σ, first axis", Group.WORLD, folded=True)] = 2.0
-    c1_b: Annotated[float, spread_control("Class 1 σ, second axis", Group.WORLD)] = 0.4
+    c1_b: Annotated[float, spread_control("Class 1 σ, second axis", Group.WORLD, folded=True)] = 0.4
     c1_angle: Annotated[float, angle_control("Class 1 angle", Group.WORLD)] = 50.0
     c2_x: Annotated[float, _place("Class 2 mean, x₁")] = 1.0
     c2_y: Annotated[float, _place("Class 2 mean, x₂")] = 0.0
