@@ -26,7 +26,7 @@ def fraction_readout(numbers: dict[str, float], formula: str) -> Readout:
 
 def error_readouts(numbers: dict[str, float]) -> list[Readout]:
     return [
-        Readout(f"{name}'s MSE", significant(numbers[key]), concept, note="exact mean squared error", tells_truth=True)
+        Readout(f"{name}'s MSE", significant(numbers[key]), concept, note="exact mean sq. error", tells_truth=True)
         for name, key, concept in (("ML", "ml_mse", ML), ("MAP", "map_mse", MAP))
     ]
 

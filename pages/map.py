@@ -43,7 +43,7 @@ $$
 E\big[(\hat\theta_{MAP} - \mu)^2\big] = w^2 \frac{\sigma^2}{n} + (1 - w)^2 (\mu - \mu_0)^2 .
 $$
 
-It beats ML just when $(\mu - \mu_0)^2 < (1 + 2r)\, \sigma^2/n$: the green stretch.
+It beats ML just when $(\mu - \mu_0)^2 < (1 + 2r)\, \sigma^2/n$: where the parabola dips below the line.
 """
 
 IN_THE_PLANE = r"""
@@ -141,12 +141,12 @@ LAB = Lab(
         ),
         Step(
             before=ChangeParameter(over="variance"),
-            ask="On the right is a posterior over σ². Write the same belief over 1/σ². Which of ML, MAP and the "
-            "median change their σ²?",
+            ask="The most probable σ² is 1.29. So is the most probable 1/σ² equal to 1/1.29 = 0.77?",
             after=ChangeParameter(over="precision"),
-            answer="Only MAP, from 1.29 to 2.15. A density's height depends on the ruler, so its peak does too.",
+            answer="No, it is 0.46, or σ² = 2.15. A density's peak depends on the ruler. ML and the median don't.",
             holds=lambda before, after: (
-                (round(before["map_variance"], 2), round(after["map_variance"], 2)) == (1.29, 2.15)
+                [round(v, 2) for v in (before["mode"], 1 / before["mode"], after["mode"], after["map_variance"])]
+                == [1.29, 0.77, 0.46, 2.15]
                 and all(math.isclose(before[name], after[name]) for name in ("ml_variance", "median_variance"))
             ),
         ),

@@ -43,7 +43,7 @@ $$
 \hat\mu = \frac{1}{n} \sum_{k=1}^n x_k , \qquad \hat\sigma^2 = \frac{1}{n} \sum_{k=1}^n (x_k - \hat\mu)^2 .
 $$
 
-The divisor is $n$. The unbiased estimate $C = \frac{n}{n-1} \hat\sigma^2$ lies above the peak in the picture, so its
+The divisor is $n$. The unbiased estimate $C = \frac{n}{n-1} \hat\sigma^2$ is larger, so it misses the peak and its
 likelihood is lower. If the points are all equal, (2) gives $\theta_2 = 0$, which is no density: there is no peak.
 """
 

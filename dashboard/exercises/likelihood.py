@@ -21,7 +21,9 @@ def score_at_a_guess(seed: int) -> Problem:
         solution=rf"""
 Each point adds $(x_k - \theta)/\sigma^2$:
 
-$$\frac{{dl}}{{d\theta}} = \frac{{{listed(x - theta, " + ")}}}{{{sigma**2}}} = {answer:.2f}$$
+$$
+\frac{{dl}}{{d\theta}} = \frac{{{listed(x - theta, " + ")}}}{{{sigma**2}}} = {answer:.2f}
+$$
 
 It is positive, so the peak lies to the right, at the sample mean ${es.summarise(x).mean[0]:g}$.
 """,
@@ -29,7 +31,7 @@ It is positive, so the peak lies to the right, at the sample mean ${es.summarise
 
 
 def uniform_upper_end(seed: int) -> Problem:
-    x = es.draw(es.Uniform(1, 12), 5, seed, stream=101)[:, 0].round(1)
+    x = abs(small_sample(seed, 5, exercise=1)) + 0.5
     answer, mean = es.fit_uniform(x).upper, float(es.summarise(x).mean[0])
     return Problem(
         question=rf"The points ${listed(x)}$ come from Uniform$(0, \theta)$. What is the ML estimate $\hat\theta$?",

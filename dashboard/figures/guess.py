@@ -40,6 +40,7 @@ def draw_tangent(panel: Panel, place: float, height: float, slope: float) -> Non
 
 def mark_guess(panel: Panel, field: str, theta: float, height: float) -> None:
     """The line at θ, with a handle where it meets the panel's curve."""
-    panel.vertical(theta, GUESS, "θ", side="left")
+    # The top right corner holds the height of the peak.
+    panel.vertical(theta, GUESS, "θ", side="left", up=0.98 if theta < panel.x.at(0.8) else 0.72)
     panel.points(theta, height, GUESS)
     panel.handles.append(Handle(field, f"θ on {panel.y.title}", theta, height, GUESS, moves="x"))

@@ -15,6 +15,7 @@ from dashboard.notation import spelled
 from dashboard.palette import GHOST, GUESS, ML, UNBIASED
 
 Place = tuple[float, float]
+CLIMBING = "climbing:"
 
 # Contours are spaced by l per point, so that they cover the picture at any n. The shaded summit is what narrows.
 _CONTOUR_GAP = 0.25
@@ -56,6 +57,10 @@ class Landscape:
         shading = ". Shaded: at least half as likely as the peak" if self.peak else ""
         return f"Contours of l(μ, σ²), {spelled(_CONTOUR_GAP * self.summary.count)} apart{shading}"
 
+    def handle(self, fields: str) -> str:
+        """A handle named after a field just slides that field, but in mid-climb the fields hold only the start."""
+        return CLIMBING + fields if self.path.shape[1] > 1 else fields
+
     def height(self, mean: float, variance: float) -> float:
         return float(es.log_likelihood(self.summary, mean, variance))
 
@@ -82,7 +87,9 @@ class Landscape:
             panel.points(*self.peak, ML, size=11)
             panel.label(*self.peak, " ML", ML, "bottom right")
         self._draw_gradient(panel)
-        panel.handles.append(Handle("guess_mu,guess_variance", "Your guess (μ, σ²)", mean, variance, GUESS))
+        panel.handles.append(
+            Handle(self.handle("guess_mu,guess_variance"), "Your guess (μ, σ²)", mean, variance, GUESS)
+        )
         return panel
 
     def slices(self, means: Axis, variances: Axis) -> list[Figure]:
@@ -114,7 +121,7 @@ class Landscape:
             (up, "guess_variance", "σ²", "μ", variance, self.score.variance),
         ):
             draw_tangent(panel, at, here, float(slope) / self.summary.count)
-            panel.handles.append(Handle(name, f"{symbol} on its slice", at, here, GUESS, moves="x"))
+            panel.handles.append(Handle(self.handle(name), f"{symbol} on its slice", at, here, GUESS, moves="x"))
             description = f"The log-likelihood per point against {symbol}, with a tangent whose slope is that score."
             figures.append(Figure(f"The slice along {symbol}, at your {other}", description, [panel]))
         return figures

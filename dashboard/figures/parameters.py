@@ -30,7 +30,7 @@ def rows_figure(belief: es.InverseGamma, ml: float | None, chosen: es.Parameter)
     floors = np.arange(len(overs), dtype=float)[::-1]
     names = {floor: f"over {symbol}" for floor, symbol in zip(floors, SYMBOLS.values(), strict=True)}
     axis = Axis.covering("the variance σ² that each value stands for", *_extent(belief, ml, 0.002, 0.92))
-    panel = Panel(axis, Axis("", -0.28, 3.92, ticks=names))
+    panel = Panel(axis, Axis("", -0.28, 4.05, ticks=names))
 
     grid = _grid(belief)
     shapes = [np.exp(over.logpdf(over.from_variance(grid)) - over.logpdf(over.mode)) for over in overs]
@@ -76,7 +76,9 @@ def own_ruler_figure(over: es.Reparametrised, prior: es.InverseGamma, guess: flo
 
 def _extent(belief: es.InverseGamma, ml: float | None, low: float, high: float) -> list[float]:
     peaks = [es.Reparametrised(belief, parameter).map_variance for parameter in ("variance", "precision")]
-    return [belief.quantile(low), belief.quantile(high), *peaks, *([ml] if ml else [])]
+    # A vague belief has too long a tail to show whole, but a sharp one doesn't.
+    tail = min(belief.quantile(1 - low), 2 * belief.median)
+    return [belief.quantile(low), belief.quantile(high), tail, *peaks, *([ml] if ml else [])]
 
 
 def _grid(belief: es.InverseGamma) -> es.Array:

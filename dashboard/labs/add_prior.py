@@ -97,15 +97,15 @@ def _sum_panel(settings: AddPrior, summary: es.Summary, numbers: dict[str, float
 
     parts = float(of_data(np.array([best]))[0]), float(of_prior(np.array([best]))[0])
     depth = round_up(max(10, -1.7 * sum(parts)))
-    panel = Panel(axis, Axis("logarithm, from each peak", -depth, 0.17 * depth), height=1.5)
+    panel = Panel(axis, Axis("ln, from each peak", -depth, 0.17 * depth), height=1.5)
     widths = math.sqrt(2 * depth) * _ACROSS
     near_data = widths * math.sqrt(variance / summary.count)
     grid = axis.grid(len(widths), margin=2) if settings.flat else settings.mu0 + settings.sigma0 * widths
     panel.curve(grid, of_prior(grid), PRIOR, name="ln p(θ)", smooth=True)
     panel.curve(ml + near_data, of_data(ml + near_data), ML, name="l(θ)", smooth=True)
     grid = best + near_data * math.sqrt(numbers["fraction"])
-    panel.curve(grid, of_data(grid) + of_prior(grid), MAP, name="their sum", width=3, smooth=True)
-    toward_ml = ml >= best
+    panel.curve(grid, of_data(grid) + of_prior(grid), MAP, name="sum", width=3, smooth=True)
+    toward_ml = ml >= settings.mu0
     for place, height, concept, text, on_right in (
         (ml, 0, ML, "ML", toward_ml),
         (best, sum(parts), MAP, "MAP", not toward_ml),
@@ -122,8 +122,8 @@ def _density_panel(settings: AddPrior, x: es.Array, posterior: es.NormalMean, ml
     panel = Panel(axis, Axis.up_to("density of x", peak_height(narrowest**2)))
     if settings.is_drawn:
         density_curve(panel, settings.truth, TRUTH, name="truth")
-    density_curve(panel, posterior.predictive(), PREDICTIVE, fill=0.1, name="Bayes predictive")
-    outward = 1 if ml >= posterior.mean[0] else -1
+    density_curve(panel, posterior.predictive(), PREDICTIVE, fill=0.1, name="predictive")
+    outward = 1 if ml >= settings.mu0 else -1
     for plug_in, concept, name, side in (
         (es.Gaussian(ml, settings.assumed_sigma**2), ML, "ML", outward),
         (posterior.mode(), MAP, "MAP", -outward),
@@ -151,7 +151,7 @@ def _error_figure(settings: AddPrior, prior: es.NormalMean, numbers: dict[str, f
     panel.horizontal(1, replace(ML, width=2.25), "ML", side="bottom")
     panel.curve(grid, errors, MAP, smooth=True)
     panel.label(mu0, float(errors.min()), "MAP", MAP, "bottom center")
-    panel.vertical(settings.mu, TRUTH, "truth")
+    panel.vertical(settings.mu, TRUTH, "truth", up=0.0)
     here = min(numbers["map_mse"] / unit, panel.y.high)
     panel.handles.append(Handle("mu", "True mean μ", settings.mu, here, TRUTH, moves="x"))
     description = "Exact mean squared error against the true mean: level for ML, and a parabola around μ₀ for MAP."

@@ -9,7 +9,7 @@ from dashboard.figures.guess import peak_height
 from dashboard.figures.parameters import SYMBOLS, own_ruler_figure, rows_figure
 from dashboard.figures.shapes import density_curve, thinning_note
 from dashboard.notation import percent, significant
-from dashboard.palette import CANDIDATE, GUESS, MAP, ML, POSTERIOR, PRIOR, TRUTH
+from dashboard.palette import GUESS, MAP, ML, POSTERIOR, PRIOR, TRUTH
 from dashboard.points import FARTHEST
 from dashboard.sample import ANYWHERE, SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
@@ -128,15 +128,15 @@ def _points_figure(settings: ChangeParameter, x: es.Array, over: es.Reparametris
         panel.label(flank, float(settings.truth.pdf([flank])[0]), "truth", TRUTH, "top right")
     top = density_curve(panel, es.Gaussian(mean, over.map_variance), MAP)
     draw_sample(panel, x)
-    panel.note(thinning_note(len(x)), CANDIDATE, up=0.5)
     panel.handles.append(Handle("assumed_mu", "Assumed mean μ", *top, GUESS, moves="x"))
     description = "The sample, under the Gaussian with the assumed mean and the chosen MAP variance."
-    return Figure("The points, and that MAP's density", description, [panel], height=0.72)
+    return Figure(thinning_note(len(x)) or "The points, and that MAP's density", description, [panel], height=0.72)
 
 
 def _sentence(numbers: dict[str, float]) -> str:
     excess = numbers["map_over_precision"] / numbers["map_over_variance"] - 1
-    moved = f"The same belief gives a MAP variance {percent(excess)} larger over 1/σ² than over σ²."
+    gap = percent(excess, 0 if excess > 0.1 else 1)
+    moved = f"The same belief gives a MAP variance {gap} larger over 1/σ² than over σ²."
     if "ml_variance" not in numbers:
         return f"{moved} The median stays put. ML has no answer, because every point lies on the assumed mean."
     return f"{moved} A new ruler moves the peak, but never ML or the median."

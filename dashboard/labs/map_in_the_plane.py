@@ -194,7 +194,7 @@ def script(settings: MapInThePlane) -> str:
 
 VIEW = View(
     name="plane",
-    title="In two dimensions",
+    title="In 2-D",
     hint="Drag the prior's centre, its rim or the true mean. Press Play to add points, and watch MAP slide.",
     defaults=MapInThePlane(),
     scene=scene,

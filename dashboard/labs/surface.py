@@ -7,18 +7,21 @@ import estimation as es
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.guess import THETA_CONTROL, draw_stems, peak_height
-from dashboard.figures.landscape import Landscape
+from dashboard.figures.landscape import CLIMBING, Landscape
 from dashboard.figures.shapes import density_curve
 from dashboard.notation import fixed, from_log, significant
 from dashboard.palette import GUESS, ML, TRUTH, UNBIASED
 from dashboard.points import FARTHEST
 from dashboard.sample import SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
+from dashboard.settings import Settings
 from dashboard.view import View
 
 MOST_STEPS = 40
 # A score per point, in units of the guess's own spread, below which the guess counts as on that zero-score curve.
 _LEVEL = 0.005
+# A bell with less variance is the same spike on the screen, and too tall a number to send.
+_NARROWEST_DRAWN = 1e-30
 
 
 class Surface(SampleSettings):
@@ -54,13 +57,12 @@ class Surface(SampleSettings):
     ] = 0
 
     def dragged(self, handle: str, x: float, y: float) -> Self:
-        """Taking hold of the guess ends the climb where it had got to."""
-        if handle not in ("guess_mu", "guess_variance", "guess_mu,guess_variance"):
-            return super().dragged(handle, x, y)
-        if not self.climb:
+        """Taking hold of the guess in mid-climb ends the climb where it had got to."""
+        if not handle.startswith(CLIMBING):
             return super().dragged(handle, x, y)
         mean, variance = _landscape(self, self.sample()).guess
-        return self.near(guess_mu=mean, guess_variance=variance, climb=0).dragged(handle, x, y)
+        stopped = self.near(guess_mu=mean, guess_variance=variance, climb=0)
+        return Settings.dragged(stopped, handle.removeprefix(CLIMBING), x, y)
 
 
 def scene(settings: Surface) -> Scene:
@@ -69,7 +71,9 @@ def scene(settings: Surface) -> Scene:
     numbers = _numbers(land)
     start, reach = settings.guess_mu, 3 * land.summary.ml_cov[0, 0] ** 0.5
     centre = float(land.summary.mean[0])
-    means = Axis.covering("x, and the mean μ", start, centre - reach, centre + reach, *settings.extent(x))
+    means = Axis.covering(
+        "x, and the mean μ", start - 0.25, start + 0.25, centre - reach, centre + reach, *settings.extent(x)
+    )
     variances = land.variance_axis(settings.sigma**2 if settings.is_drawn else 0)
     contours = land.contour_panel(means, variances)
     if settings.is_drawn:
@@ -117,7 +121,7 @@ def _numbers(land: Landscape) -> dict[str, float]:
 
 def _points_panel(settings: Surface, x: es.Array, land: Landscape, axis: Axis) -> Panel:
     guess = es.Gaussian(*land.guess)
-    others = [(es.Gaussian(*land.peak), ML, "ML fit")] if land.peak else []
+    others = [(es.Gaussian(land.centre, max(land.peak[1], _NARROWEST_DRAWN)), ML, "ML fit")] if land.peak else []
     others += [(settings.truth, TRUTH, "truth")] if settings.is_drawn else []
     narrowest = min([settings.guess_variance, *(other.variance for other, _, _ in others)])
     panel = Panel(axis, Axis.up_to("p(x | μ, σ²)", peak_height(narrowest)), height=0.42)
@@ -126,16 +130,21 @@ def _points_panel(settings: Surface, x: es.Array, land: Landscape, axis: Axis) -
     top = density_curve(panel, guess, GUESS, name="your guess")
     draw_stems(panel, x, guess)
     draw_sample(panel, x)
-    panel.handles.append(Handle("guess_mu", "Your density's mean", *top, GUESS, moves="x"))
+    panel.handles.append(Handle(land.handle("guess_mu"), "Your density's mean", *top, GUESS, moves="x"))
     return panel
+
+
+def _short(value: float, *, signed: bool = False) -> str:
+    """A very narrow guess gives numbers too long for a readout."""
+    return fixed(value, signed=signed) if abs(value) < 1e7 else significant(value)
 
 
 def _readouts(numbers: dict[str, float]) -> list[Readout]:
     place = f"at ({fixed(numbers['mean'])}, {significant(numbers['variance'])})"
     guess = [
-        Readout("Your l(μ, σ²)", fixed(numbers["log_likelihood"]), GUESS, note=place),
-        Readout("Score ∂l/∂μ", fixed(numbers["mean_score"], signed=True), GUESS, note="the slope across"),
-        Readout("Score ∂l/∂σ²", fixed(numbers["variance_score"], signed=True), GUESS, note="the slope upward"),
+        Readout("Your l(μ, σ²)", _short(numbers["log_likelihood"]), GUESS, note=place),
+        Readout("Score ∂l/∂μ", _short(numbers["mean_score"], signed=True), GUESS, note="the slope across"),
+        Readout("Score ∂l/∂σ²", _short(numbers["variance_score"], signed=True), GUESS, note="the slope upward"),
     ]
     estimates = [
         ("ML mean μ̂", ML, "mu_hat"),

@@ -12,7 +12,7 @@ def test_the_third_curve_is_the_sum_of_the_other_two_and_peaks_at_map():
         of_data = sum(stats.norm.logpdf(x, theta, 2) - stats.norm.logpdf(x, 3, 2) for x in (1, 2, 6))
         return of_data + stats.norm.logpdf(theta, -1, 0.8) - stats.norm.logpdf(-1, -1, 0.8)
 
-    curve = next(trace for _, trace in drawn.main[0].panels[0].marks if trace.get("name") == "their sum")
+    curve = next(trace for _, trace in drawn.main[0].panels[0].marks if trace.get("name") == "sum")
     assert curve["y"] == pytest.approx(total(curve["x"]))
     assert drawn.numbers["map_estimate"] == pytest.approx(optimize.minimize_scalar(lambda t: -total(t)).x)
     assert drawn.numbers["predictive_sigma"] ** 2 == pytest.approx(4 + 1 / (3 / 4 + 1 / 0.64))

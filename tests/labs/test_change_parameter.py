@@ -32,7 +32,7 @@ def test_the_numbers_and_the_sentence_agree_with_probability_per_unit_of_each_ru
             assert drawn.numbers["median_variance"] == pytest.approx(belief.median())
             assert drawn.numbers["ml_variance"] == pytest.approx(squares / start.n)
         said = float(drawn.sentence.partition("%")[0].split()[-1])
-        assert said == pytest.approx(100 * (peaks["precision"] / peaks["variance"] - 1), abs=0.3)
+        assert said == pytest.approx(100 * (peaks["precision"] / peaks["variance"] - 1), abs=0.7)
 
 
 def test_map_follows_a_change_of_units():

@@ -61,6 +61,11 @@ def test_points_with_no_spread_have_no_peak(settings):
 
 def test_dragging_along_a_slice_in_mid_climb_keeps_the_other_coordinate():
     climbing = Surface(climb=4)
-    dragged = climbing.dragged("guess_mu", 2, 0)
+    dragged = climbing.dragged(scene(climbing).side[0].panels[0].handles[0].name, 2, 0)
     assert (dragged.guess_mu, dragged.climb) == (2, 0)
     assert dragged.guess_variance == pytest.approx(scene(climbing).numbers["variance"], rel=0.005)
+
+
+def test_points_that_all_but_coincide_still_give_numbers_that_can_be_sent():
+    figures = scene(Surface(n=2, points="0,1e-100")).figures
+    assert all(not (abs(trace["y"]) > 1e30).any() for figure in figures for trace in figure.plotly()["data"])

@@ -102,11 +102,11 @@ def _likelihood_panels(x: es.Array, best: float | None, axis: Axis, theta: float
     product = Panel(axis, Axis("p(D | θ)", -0.08, 1.25, ticks={0: "0", 1: "peak"} if best else False), height=1.35)
     steepest = round_up(-1.1 * float(es.uniform_score(x, max(best, 1e-6)))) if best else 1.0
     score = Panel(axis, Axis("dl/dθ", -steepest, 0.35 * steepest), height=0.9)
-    score.horizontal(0, GHOST, "never zero" if best else None)
+    score.horizontal(0, GHOST, "the slope is never zero" if best else None, across=0.01)
     height, slope = 0.0, 0.0
     if best:
         product.polygon([axis.at(-2), best, best, axis.at(-2)], [-1, -1, 2, 2], ERROR, opacity=0.06)
-        product.note("a point is left out", ERROR)
+        product.note("a point is left out", ERROR, up=0.6)
         # The likelihood falls by a factor e within θ̂/n of its peak.
         grid = best + np.append(0, np.geomspace(0.03 * min(best / len(x), axis.span), 3 * axis.span, 60))
         heights = es.uniform_relative_likelihood(x, grid)
@@ -125,6 +125,4 @@ def _likelihood_panels(x: es.Array, best: float | None, axis: Axis, theta: float
     mark_guess(product, "upper", theta, height)
     if slope:
         mark_guess(score, "upper", theta, slope)
-    else:
-        score.note("no slope at your θ", CANDIDATE, up=0.02)
     return [product, score]
