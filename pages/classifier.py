@@ -125,9 +125,9 @@ LAB = Lab(
     views=[plane.VIEW, line.VIEW, how_much_data.VIEW],
     steps=[
         Step(
-            before=TrainPlane(n=10, seed=6),
+            before=TrainPlane(n=10, seed=7),
             ask="This rule gets all ten of its training points right. How often will it be wrong on new points?",
-            after=TrainPlane(n=10, seed=6),
+            after=TrainPlane(n=10, seed=7),
             answer="Far more often than the Bayes rule. It was bent to fit these points, so their score flatters it.",
             holds=lambda _, after: after["training_error"] == 0 and after["true_error"] > 1.5 * after["bayes_error"],
             hide_truth=True,
@@ -150,25 +150,27 @@ LAB = Lab(
             holds=lambda before, after: after["last_threshold"] < before["last_threshold"] - 0.5,
         ),
         Step(
-            before=HowMuchData(n=1000),
-            ask="Only Full is the right model here, and with 1,000 points it wins. Does it still win with 20?",
-            after=HowMuchData(n=20),
-            answer="No, it comes last. Twenty points can't pin down 40 parameters, so every wrong model beats it.",
+            before=HowMuchData(n=100, d=3),
+            ask="Only Full is the right model here, and with 100 points it wins. Will it still win with 20 features?",
+            after=HowMuchData(n=100, d=20),
+            answer="No, it comes last. A hundred points can't pin down 460 parameters, so every wrong model beats it.",
             holds=lambda before, after: (
                 all(
                     before["full_mean"] < before[f"{form}_mean"] and after["full_mean"] > after[f"{form}_mean"]
                     for form in ("spherical", "shared", "diagonal")
                 )
-                and after["full_parameters"] == 40
+                and after["full_parameters"] == 460
             ),
         ),
         Step(
-            before=HowMuchData(against="d", n=100, d=10),
-            ask="Keep 100 points, and go from 10 features to 30. Each one carries information. Does Full get better?",
+            before=HowMuchData(against="d", n=1000, d=30),
+            ask="With 1,000 points, Full gains from 30 features or more. What shape will its curve have with only 100?",
             after=HowMuchData(against="d", n=100, d=30),
-            answer="It gets far worse, while the Bayes error falls. The parameters cost more than the features bring.",
+            answer="A U. Past about ten features, the new parameters cost more than the new features bring.",
             holds=lambda before, after: (
-                after["full_mean"] > before["full_mean"] + 0.1 and after["bayes_error"] < before["bayes_error"]
+                before["full_lowest_at"] >= 30
+                and 5 <= after["full_lowest_at"] <= 10
+                and after["full_mean"] > 3 * before["full_mean"]
             ),
         ),
     ],

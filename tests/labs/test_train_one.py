@@ -63,7 +63,7 @@ def test_the_errors_and_the_confusion_matrix_agree_with_new_points_scored_by_sci
 
 def test_the_fitted_boundary_is_where_the_two_fitted_classes_tie():
     scene = plane.scene(TrainPlane())
-    drawn = named(scene, "Fitted boundary")
+    drawn = named(scene, "Fitted")
     places = np.column_stack([drawn["x"], drawn["y"]])
     first, second = scipy_scores(scene, places[~np.isnan(places[:, 0])])
     assert len(first) > 10

@@ -12,18 +12,24 @@ from dashboard.labs.how_much_data.plan import Plan
 from dashboard.labs.how_much_data.settings import DIMS, SIZES, HowMuchData
 from dashboard.labs.train_one.training import METHOD_NAMES
 from dashboard.notation import counted, fixed, percent
-from dashboard.palette import FORMS, GUESS, METHODS, TRUTH, Concept
+from dashboard.palette import FORMS, GHOST, INK, METHODS, TRUTH, Concept
 from dashboard.scene import Readout, Scene
 from dashboard.view import Refinement, View
 
 _BAND = 0.8
 _DIMENSIONS = Axis("Features d", 0, DIMS[-1] + 1)
+_LABEL_PLACES = {
+    "spherical": (30, "bottom right"),
+    "shared": (36, "bottom right"),
+    "diagonal": (47, "top left"),
+    "full": (44, "top left"),
+}
 _EVERY_DIM = np.arange(1, DIMS[-1] + 1)
 _PARAMETERS = {form: [es.parameter_count(form, dim) for dim in _EVERY_DIM.tolist()] for form in es.COVARIANCES}
 
 
 class _Entry:
-    """One of the recipes being compared, and how it did at the marked n and d."""
+    """One of the recipes being compared: how it is named and drawn, and its parameters at the marked d."""
 
     def __init__(self, settings: HowMuchData, recipe: es.Recipe) -> None:
         form, method = recipe
@@ -55,6 +61,9 @@ def _marked_numbers(curves: es.ErrorCurves, column: int, entries: list[_Entry]) 
     numbers = {"samples": curves.repeats, "bayes_error": float(curves.bayes_errors[column])}
     at_mark = curves._replace(errors=curves.errors[:, column])
     rows = zip(entries, at_mark.mean, at_mark.standard_error, at_mark.unfitted_share, strict=True)
+    for entry, means in zip(entries, curves.mean, strict=True):
+        if not np.isnan(means).all():
+            numbers[f"{entry.key}_lowest_at"] = float(curves.values[np.nanargmin(means)])
     for entry, mean, standard_error, unfitted in rows:
         numbers[f"{entry.key}_unfitted"] = float(unfitted)
         if unfitted < 1:
@@ -67,20 +76,21 @@ def _marked_numbers(curves: es.ErrorCurves, column: int, entries: list[_Entry]) 
 def _curves_figure(settings: HowMuchData, curves: es.ErrorCurves, entries: list[_Entry]) -> Figure:
     by_size = settings.against == "n"
     axis = size_axis(SIZES[0], SIZES[-1]) if by_size else _DIMENSIONS
-    errors = Panel(axis, error_axis(0.5), height=4.5)
     failures = Panel(axis, Axis("No fit", -0.1, 1.1, ticks={0: "0%", 1: "100%"}))
     means, (lows, highs), unfitted = curves.mean, curves.band(_BAND), curves.unfitted_share
+    # Guessing errs half the time, and a mean seldom passes that by much. So the axis nearly always holds still.
+    errors = Panel(axis, error_axis(np.nanmax(means, initial=0.5) - 0.02), height=4.5)
     for entry, mean, low, high, share in zip(entries, means, lows, highs, unfitted, strict=True):
         learning_curve(errors, curves.values, mean, entry.concept, band=(low, high), band_opacity=0.1, name=entry.name)
         failures.curve(curves.values, share, entry.concept, width=1.75)
     errors.curve(curves.values, curves.bayes_errors, TRUTH, name="Bayes error")
     for panel in (errors, failures):
-        panel.vertical(settings.marked, GUESS)
+        panel.vertical(settings.marked, GHOST)
     for entry, mean in zip(entries, means, strict=True):
         is_marked = (curves.values == settings.marked) & ~np.isnan(mean)
         errors.points(curves.values[is_marked], mean[is_marked], entry.concept, size=10)
     label = "The marked sample size" if by_size else "The marked number of features"
-    errors.handles.append(Handle(settings.against, label, settings.marked, errors.y.at(0.04), GUESS, moves="x"))
+    errors.handles.append(Handle(settings.against, label, settings.marked, errors.y.at(0.04), INK, moves="x"))
     fixed_one = counted(settings.d, "feature") if by_size else f"{settings.n:,} training points"
     over = f"mean of {curves.repeats} samples, and their middle {percent(_BAND, 0)}"
     return Figure(
@@ -94,22 +104,16 @@ def _curves_figure(settings: HowMuchData, curves: es.ErrorCurves, entries: list[
 def _parameters_figure(settings: HowMuchData) -> Figure:
     ticks: dict[float, str] = {count: f"{count:,}" for count in (3, 10, 30, 100, 300, 1000, 3000)}
     panel = Panel(_DIMENSIONS, Axis("Parameters", 2, 4500, log=True, ticks=ticks))
-    panel.vertical(settings.d, GUESS)
+    panel.vertical(settings.d, GHOST)
     for form, counts in _PARAMETERS.items():
         is_compared = settings.compare == "forms" or form == settings.form
-        concept = FORMS[form] if settings.compare == "forms" else replace(FORMS[form], hue="ghost")
+        concept = FORMS[form] if settings.compare == "forms" else replace(FORMS[form], hue=GHOST.hue)
         panel.curve(_EVERY_DIM, counts, concept, opacity=1 if is_compared else 0.4)
-        place, side = (44, "top left") if form in ("full", "diagonal") else (36, "bottom right")
-        panel.label(
-            place if form != "spherical" else 28,
-            counts[(place if form != "spherical" else 28) - 1],
-            form,
-            concept,
-            side,
-        )
+        dim, side = _LABEL_PLACES[form]
+        panel.label(dim, counts[dim - 1], form.capitalize(), concept, side)
         if is_compared:
             panel.points(settings.d, counts[settings.d - 1], concept, size=9)
-    panel.handles.append(Handle("d", "The number of features", settings.d, panel.y.at(0.035), GUESS, moves="x"))
+    panel.handles.append(Handle("d", "The number of features", settings.d, panel.y.at(0.035), INK, moves="x"))
     return Figure(
         "Numbers to estimate",
         "The parameters of each covariance form against the number of features. Full and shared grow with its square.",
@@ -153,7 +157,7 @@ def _sentence(settings: HowMuchData, entries: list[_Entry], numbers: dict[str, f
     if settings.is_right(best.key):
         return f"{lead} It is also a right model of this world, so with more data it will approach the Bayes error."
     right = next(entry for entry in sorted(entries, key=lambda entry: entry.parameters) if settings.is_right(entry.key))
-    outcome = f"gives {_record(right, numbers)}" if right in fitted else "can seldom or never be fitted"
+    outcome = f"gives {_record(right, numbers)}" if right in fitted else "can't be fitted often enough to score"
     return f"{lead} Yet it is a wrong model. The right one, {right.name}, {outcome}."
 
 

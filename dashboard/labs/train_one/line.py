@@ -13,7 +13,7 @@ from dashboard.figures.shapes import thinning_note
 from dashboard.labs.train_one.report import training_scene
 from dashboard.labs.train_one.training import Training, TrainingSettings, class_name, class_options, other_fits, train
 from dashboard.notation import spelled
-from dashboard.palette import GHOST, GUESS, INK, TRUTH, class_concept
+from dashboard.palette import GHOST, INK, TRUTH, class_concept
 from dashboard.scene import Scene
 from dashboard.view import View
 
@@ -49,12 +49,12 @@ class TrainLine(TrainingSettings):
         float,
         Slider("Test point x", Group.DATA, -7.5, 7.5, 0.05, folded=True, help="Where the posteriors are read."),
     ] = 1.0
-    mu1: Annotated[float, _mean(1)] = -1.0
-    sigma1: Annotated[float, _sigma(1)] = 1.0
-    mu2: Annotated[float, _mean(2)] = 2.0
-    sigma2: Annotated[float, _sigma(2)] = 1.6
-    mu3: Annotated[float, _mean(3)] = -4.0
-    sigma3: Annotated[float, _sigma(3)] = 1.0
+    mu1: Annotated[float, _mean(1)] = -1.5
+    sigma1: Annotated[float, _sigma(1)] = 1.2
+    mu2: Annotated[float, _mean(2)] = 1.5
+    sigma2: Annotated[float, _sigma(2)] = 1.5
+    mu3: Annotated[float, _mean(3)] = -5.0
+    sigma3: Annotated[float, _sigma(3)] = 0.9
     mu4: Annotated[float, _mean(4)] = 5.0
     sigma4: Annotated[float, _sigma(4)] = 0.8
 
@@ -90,13 +90,14 @@ def scene(settings: TrainLine) -> Scene:
     ghosts = np.concatenate([_NO_RULE.thresholds, *(es.decision_regions(other).thresholds for other in others)])
     top = panels[0]
     draw_thresholds(top, _NO_RULE._replace(thresholds=ghosts), GHOST, name="Other samples", width=1, opacity=0.55)
-    for panel in panels:
-        draw_thresholds(panel, bayes, TRUTH, name="Bayes thresholds" if panel is top else None)
-        draw_thresholds(panel, fitted or _NO_RULE, INK, name="Fitted thresholds" if panel is top else None, width=2)
+    for panel in (top, panels[-1]):
+        draw_thresholds(panel, bayes, TRUTH, name="Bayes" if panel is top else None)
+        draw_thresholds(panel, fitted or _NO_RULE, INK, name="Fitted" if panel is top else None, width=2)
+    top.note(thinning_note(settings.n, _MOST_DRAWN), GHOST)
     if missing := settings.ghosts - len(others):
         top.note(f"{missing} of {settings.ghosts} other samples could not be fitted", GHOST, across=0.99)
     figure = Figure(
-        "Fitted (solid) and true (dashed). The shaded area is the true error",
+        "Fitted (solid), true (dashed) and error (shaded)",
         "Three panels share the feature's axis: each class's weighted density with the fitted rule's errors shaded, "
         "the training points over the fitted decisions, and the posterior probability of each class.",
         panels,
@@ -108,7 +109,7 @@ def scene(settings: TrainLine) -> Scene:
 def _densities(settings: TrainLine, training: Training, fitted: es.Regions | None) -> Panel:
     truth = training.truth
     # A fit to two close points is a needle, which may run off the top and must not flatten the rest.
-    panel = Panel(_AXIS, Axis.up_to("P(ω) p(x | ω)", 1.3 * tallest(truth)), height=2.2)
+    panel = Panel(_AXIS, Axis.up_to("P(ω) p(x | ω)", 1.5 * tallest(truth)), height=2.2)
     if fitted:
         shade_errors(panel, truth, fitted)
     peaks = draw_classes(panel, truth, true=True)
@@ -122,7 +123,6 @@ def _densities(settings: TrainLine, training: Training, fitted: es.Regions | Non
             Handle(f"mu{number}", f"The true mean of class {number}", mean, height, concept, moves="x"),
             Handle(f"flank{number}", f"The true σ of class {number}", flank, flank_height, concept, moves="x"),
         ]
-    panel.note(thinning_note(settings.n, _MOST_DRAWN), GHOST)
     return panel
 
 
@@ -142,13 +142,13 @@ def _points(settings: TrainLine, training: Training, fitted: es.Regions | None) 
 
 def _posteriors(settings: TrainLine, training: Training, bayes: es.Regions, fitted: es.Regions | None) -> Panel:
     panel = Panel(_AXIS, Axis("P(ω | x)", -0.12, 1.12, ticks={0: "0", 0.5: "0.5", 1: "1"}), height=1.1)
-    panel.vertical(settings.test_x, replace(GUESS, dash="2px,3px"))
+    panel.vertical(settings.test_x, replace(INK, dash="2px,3px"))
     _draw_posteriors(panel, training.truth, bayes, true=True)
     height = 0.5
     if training.fit and fitted:
         _draw_posteriors(panel, training.fit.model, fitted, true=False)
         height = float(training.fit.model.predict_proba([settings.test_x]).max())
-    panel.handles.append(Handle("test_x", "The test point", settings.test_x, height, GUESS, moves="x"))
+    panel.handles.append(Handle("test_x", "The test point", settings.test_x, height, INK, moves="x"))
     return panel
 
 
@@ -170,7 +170,7 @@ VIEW = View(
     name="line",
     title="One feature",
     hint="Drag a true peak or its flank, and watch the shaded area. Drag the test point along the bottom panel.",
-    defaults=TrainLine(n=20),
+    defaults=TrainLine(n=20, seed=10),
     scene=scene,
     script=script,
     presets={

@@ -21,7 +21,7 @@ from dashboard.labs.train_one.training import (
     train,
     true_classes,
 )
-from dashboard.palette import ERROR, GHOST, GUESS, INK, TRUTH, Concept, class_concept
+from dashboard.palette import ERROR, GHOST, INK, TRUTH, Concept, class_concept
 from dashboard.plane import PlaneSettings, angle_control, place_control, plane_panel, spread_control
 from dashboard.scene import Scene
 from dashboard.view import View
@@ -50,34 +50,33 @@ class TrainPlane(TrainingSettings, PlaneSettings):
     fits: Annotated[
         bool,
         Switch(
-            "Draw the fitted ellipses",
+            "Fitted ellipses",
             Group.MODEL,
-            folded=True,
             help="The 95% ellipse of a Gaussian with each fitted class's mean and covariance.",
         ),
-    ] = True
-    test_x: Annotated[float, place_control("Test point: x₁", Group.DATA, 7.5, folded=True)] = 0.0
-    test_y: Annotated[float, place_control("Test point: x₂", Group.DATA, 4.5, folded=True)] = -3.0
-    c1_x: Annotated[float, _mean(1, "x₁")] = -1.0
-    c1_y: Annotated[float, _mean(1, "x₂")] = 0.0
-    c1_a: Annotated[float, _spread(1, "first")] = 1.3
-    c1_b: Annotated[float, _spread(1, "second")] = 0.5
-    c1_angle: Annotated[float, _angle(1)] = 115.0
+    ] = False
+    test_x: Annotated[float, place_control("Test point: x₁", Group.DATA, 7.5, folded=True)] = -4.5
+    test_y: Annotated[float, place_control("Test point: x₂", Group.DATA, 4.5, folded=True)] = 1.3
+    c1_x: Annotated[float, _mean(1, "x₁")] = -1.8
+    c1_y: Annotated[float, _mean(1, "x₂")] = -0.3
+    c1_a: Annotated[float, _spread(1, "first")] = 1.7
+    c1_b: Annotated[float, _spread(1, "second")] = 0.7
+    c1_angle: Annotated[float, _angle(1)] = -165.0
     c2_x: Annotated[float, _mean(2, "x₁")] = 1.5
-    c2_y: Annotated[float, _mean(2, "x₂")] = 0.5
-    c2_a: Annotated[float, _spread(2, "first")] = 2.2
-    c2_b: Annotated[float, _spread(2, "second")] = 1.3
-    c2_angle: Annotated[float, _angle(2)] = 15.0
-    c3_x: Annotated[float, _mean(3, "x₁")] = 2.5
-    c3_y: Annotated[float, _mean(3, "x₂")] = -2.3
-    c3_a: Annotated[float, _spread(3, "first")] = 1.3
-    c3_b: Annotated[float, _spread(3, "second")] = 0.7
-    c3_angle: Annotated[float, _angle(3)] = -10.0
-    c4_x: Annotated[float, _mean(4, "x₁")] = -4.5
-    c4_y: Annotated[float, _mean(4, "x₂")] = -0.5
-    c4_a: Annotated[float, _spread(4, "first")] = 1.1
-    c4_b: Annotated[float, _spread(4, "second")] = 1.0
-    c4_angle: Annotated[float, _angle(4)] = -150.0
+    c2_y: Annotated[float, _mean(2, "x₂")] = 0.3
+    c2_a: Annotated[float, _spread(2, "first")] = 1.7
+    c2_b: Annotated[float, _spread(2, "second")] = 1.5
+    c2_angle: Annotated[float, _angle(2)] = 60.0
+    c3_x: Annotated[float, _mean(3, "x₁")] = 4.5
+    c3_y: Annotated[float, _mean(3, "x₂")] = -2.0
+    c3_a: Annotated[float, _spread(3, "first")] = 1.2
+    c3_b: Annotated[float, _spread(3, "second")] = 0.8
+    c3_angle: Annotated[float, _angle(3)] = 20.0
+    c4_x: Annotated[float, _mean(4, "x₁")] = -3.5
+    c4_y: Annotated[float, _mean(4, "x₂")] = 2.3
+    c4_a: Annotated[float, _spread(4, "first")] = 1.3
+    c4_b: Annotated[float, _spread(4, "second")] = 0.7
+    c4_angle: Annotated[float, _angle(4)] = -10.0
 
     def density(self, index: int) -> es.Gaussian:
         return self.gaussian(f"c{index + 1}")
@@ -91,10 +90,10 @@ def scene(settings: TrainPlane) -> Scene:
     panel = plane_panel(_ACROSS, _UP)
     _draw_rules(panel, settings, training)
     _draw_classes(panel, settings, training)
-    panel.label(settings.test_x + 0.25, settings.test_y, "x", GUESS, "middle right")
-    panel.handles.append(Handle("test_x,test_y", "The test point", settings.test_x, settings.test_y, GUESS))
+    panel.label(settings.test_x + 0.25, settings.test_y, "x", INK, "middle right")
+    panel.handles.append(Handle("test_x,test_y", "The test point", settings.test_x, settings.test_y, INK))
     figure = Figure(
-        "The fitted regions, with each class's 95% ellipse",
+        "Boundaries, fitted regions and 95% ellipses",
         "Training points in the plane, over the regions that the fitted rule gives to each class. The true ellipses "
         "and the Bayes boundary are dashed, and the boundaries from other samples are faint.",
         [panel],
@@ -111,8 +110,8 @@ def _draw_rules(panel: Panel, settings: TrainPlane, training: Training) -> None:
         ghosts = boundary(mesh, np.array([class_leads(mesh, other.discriminants) for other in others]))
     bayes = _bayes_boundary(settings.world_only())
     panel.curve(ghosts[:, 0], ghosts[:, 1], GHOST, name="Other samples", opacity=0.55)
-    panel.curve(bayes[:, 0], bayes[:, 1], TRUTH, name="Bayes boundary", width=2.25)
-    panel.curve(fitted[:, 0], fitted[:, 1], INK, name="Fitted boundary", width=2.5)
+    panel.curve(bayes[:, 0], bayes[:, 1], TRUTH, name="Bayes", width=2.25)
+    panel.curve(fitted[:, 0], fitted[:, 1], INK, name="Fitted", width=2.5)
     if missing := settings.ghosts - len(others):
         panel.note(f"{missing} of {settings.ghosts} other samples could not be fitted", GHOST, across=0.99, up=0.02)
 
@@ -125,7 +124,8 @@ def _bayes_boundary(world: TrainPlane) -> es.Array:
 
 def _draw_classes(panel: Panel, settings: TrainPlane, training: Training) -> None:
     x, labels = (column[:_MOST_DRAWN] for column in training.sample)
-    size = 8 if len(x) <= 100 else 5.5
+    is_sparse = len(x) <= 100
+    size = 8 if is_sparse else 5.5
     for index in range(settings.class_count):
         concept, name, prefix = class_concept(index), class_name(index), f"c{index + 1}"
         true = concept.as_truth()
@@ -140,7 +140,15 @@ def _draw_classes(panel: Panel, settings: TrainPlane, training: Training) -> Non
     wrong = x[training.fit.model.predict(x) != labels] if training.fit else x[:0]
     wrong = wrong if len(wrong) else np.full((1, 2), np.nan)
     ring = replace(ERROR, symbol="circle")
-    panel.points(wrong[:, 0], wrong[:, 1], ring, name="Mislabelled", size=size + 6, hollow=True)
+    panel.points(
+        wrong[:, 0],
+        wrong[:, 1],
+        ring,
+        name="Mislabelled",
+        size=size + 6,
+        opacity=0.9 if is_sparse else 0.5,
+        hollow=True,
+    )
     panel.note(thinning_note(settings.n, _MOST_DRAWN), GHOST, up=0.02)
 
 
@@ -158,16 +166,16 @@ def script(settings: TrainPlane) -> str:
 VIEW = View(
     name="plane",
     title="Train one",
-    hint="Drag a class by its mean or the tips of its dashed ellipse. Drag the test point x. Press play on n.",
+    hint="Drag a class by its mean or the tips of its dashed ellipse. Drag the test point x. Press Play to add points.",
     defaults=TrainPlane(),
     scene=scene,
     script=script,
     presets={
-        "Ten points: a perfect score that misleads": TrainPlane(n=10, seed=6),
+        "Ten points: a perfect score that misleads": TrainPlane(n=10, seed=7),
         "Too few points for ML": TrainPlane(n=5),
         "The same few points, Bayesian": TrainPlane(n=5, method="bayes"),
-        "Plenty of data": TrainPlane(n=2000),
-        "One Σ: a straight boundary": TrainPlane(n=2000, form="shared"),
+        "Plenty of data": TrainPlane(n=2000, fits=True),
+        "One Σ: a straight boundary": TrainPlane(n=2000, form="shared", fits=True),
         "A rare class": TrainPlane(n=100, p1=0.1),
         "One class inside the other": TrainPlane(
             n=80, c1_x=0, c1_y=0, c1_a=0.6, c1_b=0.5, c2_x=0.5, c2_y=0, c2_a=2.4, c2_b=1.7

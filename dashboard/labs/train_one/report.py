@@ -59,7 +59,7 @@ def _error_readouts(settings: TrainingSettings, training: Training) -> list[Read
         mistakes = f"{round(fit.on_sample.error * settings.n):,} of {counted(settings.n, 'point')}"
     return [
         Readout("Training error", on_sample, ERROR, note=mistakes),
-        Readout("True error", on_truth, METHODS[settings.method], note="on new points, integrated", tells_truth=True),
+        Readout("True error", on_truth, METHODS[settings.method], note="on new points", tells_truth=True),
         Readout("With unlimited data", error_text(training.limit_error), note="this model's limit", tells_truth=True),
         Readout("Bayes error", error_text(training.bayes_error), TRUTH, note="the least possible"),
     ]
@@ -94,7 +94,7 @@ def _tables(training: Training, test_point: Sequence[float], posteriors: es.Arra
     return [
         Table("Estimated", estimates, header=["", *names]),
         Table("True", true, header=["", *names], tells_truth=True),
-        Table("Confusion on new points", confusion, header=["Decide", *names], tells_truth=True),
+        Table("Confusion on new points", confusion, header=["", *(f"as {name}" for name in names)], tells_truth=True),
     ]
 
 
