@@ -32,12 +32,12 @@ REPEATS = 5
 _WATCH = """(name) => {
   window.elapsed = new Promise((resolve) => document.addEventListener("change", () => {
     const start = performance.now();
-    const look = () => {
-      const done = [...document.querySelectorAll(".data-accuracies th")].some((th) => th.textContent === name);
-      if (done) setTimeout(() => resolve((performance.now() - start) / 1000));
-      else requestAnimationFrame(look);
-    };
-    look();
+    const observer = new MutationObserver(() => {
+      if (![...document.querySelectorAll(".data-accuracies th")].some((th) => th.textContent === name)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
   }, { capture: true, once: true }));
 }"""
 
@@ -118,7 +118,7 @@ def main() -> None:
     in_browser = browser_seconds(content)
     print(
         f"{ROWS:,} rows of {FEATURES} features in {CLASSES} classes ({len(content) / 2**20:.1f} MB): reading, then "
-        f"{Folds().number}-fold cross-validation of four covariance forms. Medians of {REPEATS}, with one BLAS thread.\n"
+        f"{Folds().number}-fold cross-validation of four covariance forms. Medians of {REPEATS}; one BLAS thread.\n"
     )
     print("| Way | Seconds | Against pandas and scikit-learn | Accuracy of the full form |\n|---|---|---|---|")
     print(f"| pandas and scikit-learn, in process | {theirs:.2f} | 1 | {their_accuracy:.2%} |")

@@ -1,5 +1,6 @@
 """A column read as class labels."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,14 +38,18 @@ def read_labels(column: Column) -> Labels | None:
     missing = is_missing_number(spellings) if all_numbers else is_missing_label(spellings)
 
     # Adding zero turns −0 into 0.
-    keys = [
-        (np.inf, tidied(text)) if np.isnan(value) else (value, f"{value + 0.0:.15g}")
-        for text, value in zip(spellings.to_pylist(), values, strict=True)
+    names = [
+        None if gap else tidied(text) if np.isnan(value) else f"{value + 0.0:.15g}"
+        for text, value, gap in zip(spellings.to_pylist(), values, missing, strict=True)
     ]
-    classes = list(
-        dict.fromkeys(name for _, name in sorted(key for key, gap in zip(keys, missing, strict=True) if not gap))
-    )
-    if len(classes) > MAX_CLASSES:
+    order = {name: _sort_key(name, value) for name, value in zip(names, values, strict=True) if name is not None}
+    if len(order) > MAX_CLASSES:
         return None
-    codes = [MISSING if gap else classes.index(name) for (_, name), gap in zip(keys, missing, strict=True)]
+    classes = sorted(order, key=order.__getitem__)
+    codes = [MISSING if name is None else classes.index(name) for name in names]
     return Labels(classes, np.array(codes, dtype=np.intp)[spelling_of_row])
+
+
+def _sort_key(name: str, value: float) -> tuple[float, str]:
+    """Numbers, then words, with "w2" before "w10"."""
+    return np.inf if np.isnan(value) else value, re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name)

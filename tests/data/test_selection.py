@@ -75,6 +75,10 @@ def test_numeric_labels_sort_as_numbers_however_they_are_spelled():
     assert (data.classes, data.codes.tolist()) == (["0", "2", "10"], [2, 1, 1, 2, 0, 0])
 
 
+def test_numbered_words_sort_by_their_numbers():
+    assert build_dataset(table_of(a=MEASURED, c=["w10", "w2"] * 6), None, "c", ["a"]).classes == ["w2", "w10"]
+
+
 def test_none_and_a_minus_sign_are_labels():
     assert build_dataset(table_of(a=MEASURED, c=["None", "-", "+"] * 4), None, "c", ["a"]).classes == ["+", "-", "None"]
 

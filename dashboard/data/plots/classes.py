@@ -80,14 +80,15 @@ def ellipses_figure(view: Projection) -> tuple[Figure, str]:
         except es.SingularFitError:
             unfitted.append(quoted(view.dataset.classes[code]))
     panel, note = data_panel(view, list(fits.values()))
+    is_crowded = len(view.dataset.classes) > _MOST_IN_LEGEND
     for code, fit in fits.items():
         concept = class_concept(code)
         if fit.dim == 1:
             top = density_curve(panel, fit, concept)
         else:
-            outline = ellipse(panel, fit, concept, fill=0.06)
+            outline = ellipse(panel, fit, concept, fill=0 if is_crowded else 0.06, width=1.25 if is_crowded else None)
             top = outline[outline[:, 1].argmax()].tolist()
-        if len(view.dataset.classes) > _MOST_IN_LEGEND:
+        if is_crowded:
             panel.label(*top, shortened(view.dataset.classes[code], 12), concept)
     if unfitted:
         note += f" Nothing is fitted to {listed(unfitted)}: too few points, or no spread in some direction."

@@ -63,10 +63,12 @@ def evident_decimal_mark(cells: pa.Array) -> str | None:
 
 def parse_numbers(cells: pa.Array, chosen_mark: str | None, file_mark: str | None) -> Numbers:
     """The decimal mark is the visitor's `chosen_mark`, else the one evident in the column, else the file's."""
+    # The usual column, of plain numbers and perhaps some gaps, needs no patterns.
     if (plain := _plain_values(cells, chosen_mark or file_mark)) is not None:
         return _checked(plain, cells)
 
-    if not pc.any(pc.match_substring_regex(cells, r"\d")).as_py():
+    # Nor does a column of words need them.
+    if not pc.any(pc.match_substring_regex(cells, r"^[^A-Za-z]*\d")).as_py():
         return _checked(np.full(len(cells), np.nan), cells)
 
     has_unit = as_mask(pc.match_substring_regex(cells, _UNIT))
@@ -93,7 +95,6 @@ def parse_numbers(cells: pa.Array, chosen_mark: str | None, file_mark: str | Non
 
 
 def _plain_values(cells: pa.Array, mark: str | None) -> NDArray[np.float64] | None:
-    """The usual column, of plain numbers and perhaps some gaps, needs no patterns."""
     if mark == "," and not pc.any(pc.match_substring(cells, ".")).as_py():
         cells = pc.replace_substring(cells, ",", ".")
     elif mark != ".":

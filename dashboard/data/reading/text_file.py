@@ -47,7 +47,7 @@ def read_text(text: str, options: ReadingOptions) -> tuple[Grid, Dialect]:
         data = _replace(data, r"(\d) (-[\d.])", "\\1\t\\2")
     elif separator == SPACES:
         data = _replace(_replace(data, r"[ \t]{2,}|\t", " "), r"(?m)^ | $", "")
-    elif f" {dialect.quote}".encode() in data:
+    elif dialect.quote.encode() in data:
         # A quotation mark opens a cell only when it comes first.
         data = _replace(data, f"(?m)(^|{re.escape(separator)}) +{dialect.quote}", rf"\1{dialect.quote}")
     # A comment is free text, so its quotation marks open nothing.

@@ -135,7 +135,7 @@ def _progress_in(slot: DeltaGenerator) -> Callable[[float], None]:
 
 def _show_figures(comparison: Comparison) -> None:
     dataset, plan = comparison.dataset, comparison.plan
-    figure_slot = st.container()
+    figure_slot = st.container(key="data-boundaries-slot")
     pair, forms = choose_pair(dataset), list(FORM_NAMES)
     if len(dataset.classes) > _MOST_CLASSES_BESIDE_FIGURE:
         # Four forms' boundaries between many classes are a tangle.

@@ -30,7 +30,9 @@ def show_page() -> None:
     with st.container(key="data-page"):
         inputs, results = st.container(key="data-inputs"), st.container(key="data-results-pane")
     with inputs:
-        sources = choose_sources()
+        # Its controls come and go, and would otherwise shift those below it, which Streamlit then draws twice.
+        with st.container():
+            sources = choose_sources()
         column_choices = st.container()
         reading_options = st.expander(_READING_OPTIONS)
         show_note(f"{PROMISE} {LIMITS}")

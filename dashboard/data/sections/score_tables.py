@@ -1,5 +1,7 @@
 """The comparison's accuracies and confusion matrices, as tables."""
 
+import math
+
 import estimation as es
 from dashboard.data.comparison import FORM_NAMES, Accuracy, Comparison
 from dashboard.data.sections.markup import Html, column_head, row_head, swatch, table, tag
@@ -51,7 +53,8 @@ def _row(comparison: Comparison, form: es.Covariance) -> list[Html]:
 def _accuracy_cell(accuracy: Accuracy | None) -> Html:
     if accuracy is None:
         return tag("td", tag("small", "no test rows"))
-    share, low, high = (fixed(100 * value, 1) for value in accuracy)
+    # Only a perfect score rounds to 100.
+    share, low, high = (fixed(100 * (value if math.isclose(value, 1) else min(value, 0.999)), 1) for value in accuracy)
     return tag("td", tag("span", f"{share}%"), tag("small", f"{low}–{high}"))
 
 
