@@ -44,7 +44,8 @@ def repeats_control(most: int, when: tuple[str, tuple[str, ...]] | None = None) 
 
 
 def with_error(value: float, standard_error: float, decimals: int = 3) -> str:
-    """A simulated figure. One experiment gives no standard error."""
+    """A simulated figure, with one more decimal if its standard error needs it. One experiment gives none."""
+    decimals += round(standard_error, decimals) == 0
     return f"{fixed(value, decimals)} ± {'?' if math.isnan(standard_error) else fixed(standard_error, decimals)}"
 
 

@@ -116,6 +116,7 @@ LAB = Lab(
             answer="About 1.5, which is 3/4 of the truth. Points lie closer to their own mean than to μ. Divisor n − "
             "1 makes up for it.",
             holds=lambda _, after: _averages(after, "ml", 1.5) and _averages(after, "unbiased", 2),
+            hide_truth=True,
         ),
         Step(
             before=Repeated(),
@@ -156,6 +157,7 @@ LAB = Lab(
             after=Convergence(features="2", size=2),
             answer="A whole ellipse, of the true shape and half the area. In every entry E[Σ̂] is (n − 1)/n of Σ.",
             holds=lambda _, after: abs(after["average_ml_11"] - after["true_11"] / 2) < 3 * after["standard_error_11"],
+            hide_truth=True,
         ),
     ],
     exercises=[expected_ml_variance, error_of_ml_variance],

@@ -1,4 +1,4 @@
-"""What does a Gaussian's fit look like in d dimensions?"""
+"""Which ellipse explains these points best?"""
 
 import math
 
@@ -53,8 +53,9 @@ This vanishes only where $n\Sigma = S$. So the ML estimate is the average outer 
 differs from it only in its divisor:
 
 $$
-\hat\Sigma = \frac1n \sum_{k=1}^n (x_k - \hat\mu)(x_k - \hat\mu)^T, \qquad C = \frac{S}{n - 1} = \frac{n}{n - 1}
-\hat\Sigma . $$
+\hat\Sigma = \frac1n \sum_{k=1}^n (x_k - \hat\mu)(x_k - \hat\mu)^T,
+\qquad C = \frac{S}{n - 1} = \frac{n}{n - 1} \hat\Sigma .
+$$
 
 The arrows on your ellipse show how it moves when $\Sigma$ takes a small step along
 $\Sigma \frac{\partial l}{\partial \Sigma} \Sigma = \frac n2 (\hat\Sigma - \Sigma)$.
@@ -119,19 +120,16 @@ LAB = Lab(
     steps=[
         Step(
             before=_THIN,
-            ask="Each point pulls on your μ, and your tilted Σ bends the pulls. Drag μ to where you think they "
-            "balance.",
+            ask="Each point pulls on your μ, and your tilted Σ bends the pulls. Do they still balance at the centroid?",
             after=_THIN.at_best(),
-            answer="At the centroid. Σ⁻¹ bends every pull in the same way, so it can't move the place where they "
-            "cancel.",
+            answer="Yes. Σ⁻¹ bends every pull in the same way, so it can't move the place where they cancel.",
             holds=lambda before, after: (
                 abs(before["score_1"]) > 1 and math.hypot(after["score_1"], after["score_2"]) < 1e-4
             ),
         ),
         Step(
             before=EllipseFit(),
-            ask="Six points, and a hidden truth. Which gives them the higher likelihood: the ML fit, the unbiased "
-            "fit, or the true Gaussian?",
+            ask="A hidden Gaussian made these six points. Which gives them the higher likelihood: it, or the ML fit?",
             after=EllipseFit(),
             answer="The ML fit, always. It was chosen to suit these very points, so it beats C and even the truth "
             "that made them.",

@@ -17,8 +17,8 @@ def covariance_by_hand(seed: int) -> Problem:
     points = ",\\ ".join(f"({listed(point, ', ')})" for point in x)
     terms = " + ".join(f"({a:zg})({b:zg})" for a, b in (x - summary.mean).round())
     return Problem(
-        question=rf"Fit a Gaussian to the points ${points}$ by maximum likelihood. What is $\hat\sigma_{{12}}$, the "
-        r"off-diagonal entry of $\hat\Sigma$?",
+        question=rf"Fit a Gaussian to the points ${points}$ by maximum likelihood. In $\hat\Sigma$, what is the "
+        r"off-diagonal entry?",
         answer=answer,
         slips={
             "You divided by n − 1, which gives C. ML divides by n.": float(summary.unbiased_cov[0, 1]),

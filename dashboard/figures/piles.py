@@ -32,13 +32,12 @@ class Piles:
         heights = counts / (max(estimates.shape[1], _FULL_PILE) * width)
         return cls(edges, heights, float(max(heights.max(), np.diff(sharpest.cdf(edges)).max() / width)))
 
-    def panel(self, row: int, axis: Axis, title: str, concept: Concept, exact: es.Density | None) -> Panel:
-        """One pile, under its `exact` density if that is known."""
+    def panel(self, row: int, axis: Axis, title: str, concept: Concept) -> Panel:
         panel = Panel(axis, Axis(title, -0.09, 1.3, ticks=False))
         histogram(panel, self.edges, self.heights[row] / self.tallest, concept, opacity=0.35)
-        if exact:
-            # Crowded towards the first edge, where a chi-square rises steeply or has no top.
-            grid = self.edges[0] + np.ptp(self.edges) * np.linspace(0.005, 1, 91) ** (2 if self.edges[0] == 0 else 1)
-            heights = np.minimum(exact.pdf(grid) / self.tallest, 2)
-            panel.curve(grid, heights, Concept(concept.hue, width=2, tells_truth=True))
         return panel
+
+    def draw_exact(self, panel: Panel, density: es.Density, grid: es.Array, concept: Concept) -> None:
+        """Draw the density that a pile approaches. A chi-square may have no top, so it is cut off out of sight."""
+        heights = np.minimum(density.pdf(grid) / self.tallest, 2)
+        panel.curve(grid, heights, Concept(concept.hue, width=2, tells_truth=True))

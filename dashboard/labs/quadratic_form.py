@@ -20,7 +20,9 @@ _REACH = 3
 _SHORTCUT = Concept(ERROR.hue, "6px,3px")
 # Squares, so that a bowl's rings are evenly spaced.
 _LEVELS = np.array([1.0, 4.0, 9.0, 16.0])
-_LONGEST_ARROW = 2.0
+_LONGEST_ARROW = 3.0
+_NET_REACH = 2.5
+_EIGENVALUES = ("λ₁", "λ₂")
 # Two vectors this close differ only by rounding.
 _SAME = 1e-9
 
@@ -92,12 +94,11 @@ def _map(form: es.QuadraticForm, x: es.Array, value: float, slopes: es.Array) ->
         across, up = mesh.lines(heights, signed).T
         panel.curve(across, up, concept, name=name, smooth=True, width=1.25)
     if form.surface != "flat":
-        # Each eigenvector points upwards, so that its label doesn't jump from end to end.
-        ends = 2.95 * form.axes * np.where(form.axes @ (0.01, 1) < 0, -1, 1)[:, None]
+        ends = 2.95 * _axes(form)
         panel.segments(-ends[:, 0], -ends[:, 1], ends[:, 0], ends[:, 1], GHOST, opacity=0.45)
-        for (across, up), name in zip(ends.tolist(), ("λ₂", "λ₁"), strict=True):
+        for (across, up), name in zip(ends.tolist(), _EIGENVALUES, strict=True):
             panel.label(across, up, name, GHOST)
-    scale = 1 / (2 + float(np.hypot(*slopes.T).max()) / _LONGEST_ARROW)
+    scale = 1 / (1.2 + float(np.hypot(*slopes.T).max()) / _LONGEST_ARROW)
     gradient, shortcut, measured = x + scale * slopes
     vector_arrows(panel, x, gradient, ML, name="(A + Aᵀ)x", width=3)
     vector_arrows(panel, x, shortcut, _SHORTCUT, name="2Ax")
@@ -113,35 +114,39 @@ def _map(form: es.QuadraticForm, x: es.Array, value: float, slopes: es.Array) ->
     )
 
 
+def _axes(form: es.QuadraticForm) -> es.Array:
+    """The eigenvectors of λ₁ and λ₂ as rows, with signs that hold as A changes."""
+    across, up = form.axes[1] * (1 if form.axes[1] @ (1, 0.3) > 0 else -1)
+    return np.array([[across, up], [-up, across]])
+
+
 def _surface(form: es.QuadraticForm, x: es.Array, value: float) -> Figure:
-    """The graph over a disc, as rings and spokes seen from a little above."""
-    turn = np.linspace(0, 2 * np.pi, 25)
-    rim = _REACH * np.column_stack([np.cos(turn), np.sin(turn)])
-    rings = np.linspace(0.25, 1, 4)[:, None, None] * rim
-    spokes = np.linspace(-1, 1, 9)[:, None] * rim[:12:2, None, :]
-    tallest = _REACH**2 * max(float(np.abs(form.eigenvalues).max()), 1.0)
+    """The graph as a net along the eigenvectors, always seen from the side that shows its shape best."""
+    axes, steps = _axes(form), np.linspace(-_NET_REACH, _NET_REACH, 9)
+    net = np.stack(np.meshgrid(steps, steps), axis=-1)
+    net = np.concatenate([net, net.swapaxes(0, 1)]).reshape(-1, 2) @ axes
+    heights = form.value(net)
+    low, high = min(heights.min(), value), max(heights.max(), value)
+    middle, rise = (low + high) / 2, 4.2 / max(high - low, 10)
 
-    def seen(points: es.Array, heights: es.Array | float) -> tuple[es.Array, es.Array]:
-        return points @ (0.94, 0.34), 0.38 * points @ (-0.34, 0.94) + 2.6 * heights / tallest
+    def seen(points: es.Array, height: es.Array | float) -> tuple[es.Array, es.Array]:
+        along = points @ axes.T
+        return along @ (0.93, 0.37), along @ (-0.16, 0.4) + rise * (height - middle)
 
-    def wires(lines: es.Array) -> es.Array:
-        points = lines.reshape(-1, 2)
-        drawn = np.reshape(seen(points, form.value(points)), (2, len(lines), -1))
-        return np.concatenate([drawn, np.full((2, len(lines), 1), np.nan)], axis=2).reshape(2, -1)
-
-    panel = Panel(Axis("", -4.3, 4.3, ticks=False), Axis("xᵀAx", -3.9, 3.9, ticks=False))
-    panel.polygon(*seen(rim, 0.0), GHOST, opacity=0.13)
-    ends = 1.15 * _REACH * np.eye(2)
-    panel.segments(*seen(-ends, 0.0), *seen(ends, 0.0), GHOST)
-    for across, up, name in zip(*seen(ends, 0.0), ("x₁", "x₂"), strict=True):
+    panel = Panel(Axis("", -4.4, 4.4, ticks=False), Axis("xᵀAx", -3.7, 3.7, ticks=False))
+    panel.polygon(*seen(_NET_REACH * np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ axes, 0.0), GHOST, opacity=0.15)
+    ends = 1.4 * _NET_REACH * axes
+    panel.segments(*seen(-ends / 1.4, 0.0), *seen(ends, 0.0), GHOST)
+    for across, up, name in zip(*seen(ends, 0.0), _EIGENVALUES, strict=True):
         panel.label(across, up, name, GHOST, "middle right")
-    across, up = np.hstack([wires(rings), wires(spokes)])
+    wires = np.reshape(seen(net, heights), (2, -1, len(steps)))
+    across, up = np.pad(wires, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
     panel.curve(across, up, DATA, smooth=True)
     panel.segments(*seen(x, 0.0), *seen(x, value), GUESS, width=2)
     panel.points(*seen(x, value), GUESS, size=10)
     return Figure(
-        "The surface, over the plane of height 0",
-        "A wire model of the form over a disc, with a stem from the plane to the surface at the chosen point.",
+        "The surface, and the plane of height 0",
+        "A wire model of the form, with a stem from the plane to the surface at the chosen point.",
         [panel],
     )
 
@@ -151,7 +156,7 @@ def _verdict(form: es.QuadraticForm, miss: float) -> str:
         return "A is symmetric, so (A + Aᵀ)x, 2Ax and the finite differences all agree."
     if miss < _SAME:
         return "A is not symmetric, yet here 2Ax gets away with it: its error, (A − Aᵀ)x, is next to nothing."
-    return f"Finite differences agree with (A + Aᵀ)x. A is not symmetric, so 2Ax misses by {significant(miss)}."
+    return f"Finite differences match (A + Aᵀ)x. As A ≠ Aᵀ, 2Ax misses by {significant(miss)}."
 
 
 def script(settings: Quadratic) -> str:

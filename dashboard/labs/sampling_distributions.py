@@ -19,16 +19,20 @@ from dashboard.estimators import (
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
 from dashboard.figures.piles import ABOVE_PILES, Piles
-from dashboard.notation import fixed, percent, spelled
+from dashboard.figures.shapes import bell_grid
+from dashboard.notation import fixed, percent
 from dashboard.palette import DATA, ML, TRUTH
 from dashboard.scene import Readout, Scene, Table
 from dashboard.settings import SampleSeed, Settings
 from dashboard.view import View
 
 _SHAPES = {"gaussian": "Gaussian", "uniform": "Uniform", "exponential": "Exponential", "laplace": "Laplace"}
+_SHORTEST_ARROW = 0.025
 # In units of σ² and of σ.
 _VARIANCE_BINS = np.linspace(0, 6, 61)
-_MEAN_BINS = np.linspace(-3, 3, 61)
+_MEAN_BINS = np.linspace(-4.5, 4.5, 91)
+# Crowded towards zero, where a chi-square is steepest.
+_CHI_SQUARE_GRID = 6 * np.linspace(0.005, 1, 91) ** 2
 # Doubled at the places where a uniform or an exponential density jumps.
 _TRUTH_GRID = np.sort(np.append(np.linspace(-5, 5, 81), np.add.outer([-math.sqrt(3), -1, math.sqrt(3)], [-1e-6, 1e-6])))
 
@@ -75,15 +79,14 @@ def scene(settings: Repeated) -> Scene:
     return Scene(
         main=[_variances(settings, estimates[1:], simulated.mean.value[1:])],
         side=[_means(settings, truth, latest, estimates[:1]), _table(simulated, exact, settings.repeats)],
-        side_share=0.53,
+        side_share=0.56,
         readouts=[
-            Readout("True variance σ²", spelled(variance), TRUTH, note=f"and μ = {fixed(mu)}"),
             *(
                 Readout(
                     f"Average, divisor {divisor.text}",
                     entry_with_error(simulated.mean, row),
                     divisor.concept,
-                    note=f"expect {_share(n - (known is None), n + divisor.offset)}σ²",
+                    note=_expectation(settings, n + divisor.offset),
                 )
                 for row, divisor in enumerate(DIVISORS, 1)
             ),
@@ -123,14 +126,17 @@ def _variances(settings: Repeated, estimates: es.Array, averages: es.Array) -> F
     panels = []
     for row, divisor in enumerate(DIVISORS):
         concept, average = divisor.concept, float(averages[row])
-        panel = piles.panel(row, axis, divisor.over, concept, curves[row] if settings.shape == "gaussian" else None)
+        panel = piles.panel(row, axis, divisor.over, concept)
+        if settings.shape == "gaussian":
+            piles.draw_exact(panel, curves[row], variance * _CHI_SQUARE_GRID, concept)
         panel.vertical(variance, TRUTH, "true σ²" if row == 1 else None)
         panel.segments(average, 0, average, ABOVE_PILES, replace(concept, dash="solid"), width=2.5)
-        panel.segments(variance, ABOVE_PILES, average, ABOVE_PILES, replace(concept.as_truth(), dash="solid"))
+        if abs(average - variance) > _SHORTEST_ARROW * top:
+            panel.arrows(variance, ABOVE_PILES, average, ABOVE_PILES, replace(concept.as_truth(), dash="solid"))
         panel.points(estimates[row, -1], 0, concept, size=10)
         panel.note(f"average {fixed(average)}", concept, across=0.99)
         beyond = np.count_nonzero(estimates[row] > top) / settings.repeats
-        panel.note(f"{percent(beyond)} lie further →" if beyond else "", DATA, across=0.99, up=0.2)
+        panel.note(f"{percent(beyond)} lie further →" if beyond else "", DATA, across=0.99, up=0.35)
         panels.append(panel)
     panels[0].handles.append(Handle("variance", "True variance", variance, 0.8, TRUTH, moves="x"))
     return Figure(
@@ -157,7 +163,9 @@ def _means(settings: Repeated, truth: es.Density, latest: es.Array, means: es.Ar
 
     curve = es.mean_sampling_density(settings.n, mu, settings.variance)
     piles = Piles.of(means, mu + sigma * _MEAN_BINS, curve)
-    many = piles.panel(0, axis, "every μ̂", ML, curve if settings.shape == "gaussian" else None)
+    many = piles.panel(0, axis, "every μ̂", ML)
+    if settings.shape == "gaussian":
+        piles.draw_exact(many, curve, bell_grid(mu, curve.std), ML)
     many.vertical(mu, TRUTH, "true μ")
     many.points(mean, 0, ML, size=10)
     return Figure(
@@ -168,7 +176,7 @@ def _means(settings: Repeated, truth: es.Density, latest: es.Array, means: es.Ar
 
 
 def _table(simulated: es.SimulatedMoments, exact: es.Moments, repeats: int) -> Table:
-    decimals = 3 if max(exact.mse.max(), simulated.mse.value.max()) < 10 else 2
+    decimals = 3 if exact.mse.max() < 1 else 2
     rows = [
         [
             label,
@@ -181,9 +189,11 @@ def _table(simulated: es.SimulatedMoments, exact: es.Moments, repeats: int) -> T
         ]
         for row, label in enumerate(["μ̂", *(divisor.over for divisor in DIVISORS)])
     ]
+    # Set tight, so that seven columns still fit at a projector's type size.
+    rows = [[cell.replace(" ± 0.", "±.").replace(" ± ", "±") for cell in row] for row in rows]
     header = ["", "Bias", "exact", "Variance", "exact", "MSE", "exact"]
     return Table(
-        "Simulated ± standard error. Mean squared error is bias² + variance", rows, header=header, tells_truth=True
+        "Simulated ± standard error, beside exact. MSE = bias² + variance", rows, header=header, tells_truth=True
     )
 
 
@@ -194,8 +204,11 @@ def _spread(simulated: es.SimulatedMoments, row: int, repeats: int, decimals: in
     return f"{fixed(simulated.variance.value[row], decimals)} ± ?" if repeats == 2 else "none yet"
 
 
-def _share(numerator: int, denominator: int) -> str:
-    return "" if numerator == denominator else f"{numerator}/{denominator} of "
+def _expectation(settings: Repeated, divisor: int) -> str:
+    if settings.repeats == 1:
+        return "of one experiment"
+    freedom = settings.n if settings.knows_mean else settings.n - 1
+    return "expect σ²" if freedom == divisor else f"expect {freedom}/{divisor} of σ²"
 
 
 def _sentence(settings: Repeated, simulated: es.SimulatedMoments, exact: es.Moments) -> str:

@@ -63,7 +63,7 @@ def test_only_gaussian_data_gets_an_exact_curve(shape):
 def test_one_experiment_claims_no_standard_error():
     drawn = scene(Repeated(repeats=1))
     assert "standard_error_ml" not in drawn.numbers
-    assert drawn.readouts[1].value.endswith("± ?")
+    assert drawn.readouts[0].value.endswith("± ?")
 
 
 def test_the_sentence_names_a_divisor_with_the_least_error():

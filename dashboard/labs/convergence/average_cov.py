@@ -8,7 +8,7 @@ from dashboard.estimators import entry_with_error
 from dashboard.figures import Figure
 from dashboard.figures.matrices import cov_ellipses, matrix_rows
 from dashboard.labs.convergence.settings import Convergence
-from dashboard.notation import counted, fixed
+from dashboard.notation import fixed
 from dashboard.palette import GHOST, ML, TRUTH, UNBIASED
 from dashboard.plane import MASS, plane_panel
 from dashboard.scene import Readout, Scene, Table
@@ -36,29 +36,31 @@ def scene(settings: Convergence) -> Scene:
         main=[_figure(settings, truth, fits, ml.value, unbiased.value)],
         side=[
             Table("True Σ", matrix_rows(truth.cov), concept=TRUTH),
-            Table(f"Exact E[Σ̂] = {n - 1}/{n} of Σ", matrix_rows(expected), concept=ML, tells_truth=True),
-            Table("Average Σ̂ ± standard error", _rows(ml), concept=ML),
-            Table("Average C ± standard error", _rows(unbiased), concept=UNBIASED),
+            Table("Exact E[Σ̂]", matrix_rows(expected), concept=ML, tells_truth=True),
+            Table("Average Σ̂", _rows(ml), concept=ML),
+            Table("Average C", _rows(unbiased), concept=UNBIASED),
         ],
-        side_share=0.22,
+        side_share=0.19,
         readouts=[
             Readout("True σ₁₁", fixed(numbers["true_11"], 3), TRUTH, note="the variance of x₁"),
-            Readout("Its average in C", entry_with_error(unbiased, (0, 0)), UNBIASED, note="divisor n − 1"),
-            Readout("Its average in Σ̂", entry_with_error(ml, (0, 0)), ML, note="divisor n"),
+            Readout(
+                "Its average in C", entry_with_error(unbiased, (0, 0)), UNBIASED, note="divisor n − 1, ± standard error"
+            ),
+            Readout("Its average in Σ̂", entry_with_error(ml, (0, 0)), ML, note="divisor n, ± standard error"),
             Readout("Its expectation in Σ̂", fixed(numbers["expected_11"], 3), ML, note="exact", tells_truth=True),
         ],
-        sentence=_sentence(n, settings.repeats),
+        sentence=_sentence(n),
         numbers=numbers,
     )
 
 
 def _figure(settings: Convergence, truth: es.Gaussian, fits: es.Array, ml: es.Array, unbiased: es.Array) -> Figure:
-    panel = plane_panel(9, 5.2)
-    cov_ellipses(panel, _ORIGIN, fits[-_MOST_GHOSTS:], MASS, GHOST, points=25, opacity=0.6, name="single samples' Σ̂")
+    panel = plane_panel(7.5, 5)
+    ghosts = f"the latest Σ̂, up to {_MOST_GHOSTS}"
+    cov_ellipses(panel, _ORIGIN, fits[-_MOST_GHOSTS:], MASS, GHOST, points=25, opacity=0.6, name=ghosts)
     cov_ellipses(panel, _ORIGIN, unbiased, MASS, replace(UNBIASED, width=3), name="average C")
     cov_ellipses(panel, _ORIGIN, ml, MASS, replace(ML, width=3), name="average Σ̂")
     cov_ellipses(panel, _ORIGIN, truth.cov, MASS, TRUTH, name="true Σ")
-    panel.note(f"The latest {_MOST_GHOSTS} of {len(fits):,} are drawn" if len(fits) > _MOST_GHOSTS else "", GHOST)
     panel.handles += settings.axis_handles("true", "Truth", TRUTH)
     return Figure(
         f"Covariances as {MASS:.0%} ellipses, all drawn about one centre",
@@ -72,11 +74,11 @@ def _rows(average: es.Simulated) -> list[list[str]]:
     return [[entry_with_error(average, (row, column), 2) for column in range(2)] for row in range(2)]
 
 
-def _sentence(n: int, repeats: int) -> str:
+def _sentence(n: int) -> str:
     single = "is flat, a mere line" if n == 2 else "has a size and tilt of its own"
     return (
         f"Each Σ̂ from {n} points {single}. In the long run they average to the true shape, with {n - 1}/{n} of its "
-        f"area, and C averages to Σ itself. You have run {counted(repeats, 'experiment')} so far."
+        "area, and C averages to Σ itself."
     )
 
 

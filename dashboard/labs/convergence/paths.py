@@ -44,7 +44,7 @@ def scene(settings: Convergence) -> Scene:
             Readout("μ̂ on the bold path", fixed(numbers["mean_estimate"], 3), ML, note=f"after {n:,} points"),
             Readout("Spread of μ̂", significant(numbers["std_of_mean"]), ML, note="σ/√n, exact", tells_truth=True),
             Readout(
-                "Its estimate of σ²",
+                "σ̂² on the bold path",
                 fixed(numbers["variance_estimate"], 3),
                 divisor.concept,
                 note=f"divisor {divisor.text}",
@@ -52,9 +52,9 @@ def scene(settings: Convergence) -> Scene:
             *(
                 Readout(label, significant(numbers[name]), divisor.concept, note=note, tells_truth=True)
                 for label, name, note in (
-                    ("Bias", "bias", "exact"),
-                    ("Spread", "std_of_variance", "its exact standard deviation"),
-                    ("Mean squared error", "mse", "bias² + spread², exact"),
+                    ("Bias of σ̂²", "bias", "exact"),
+                    ("Spread of σ̂²", "std_of_variance", "standard deviation, exact"),
+                    ("MSE of σ̂²", "mse", "bias² + spread², exact"),
                 )
             ),
         ],
@@ -69,24 +69,22 @@ def _paths(settings: Convergence, divisor: Divisor, means: es.Array, variances: 
     reach = 1.6 * variance**0.5
     upper = Panel(_AXIS, Axis.covering("μ̂", mu - reach, mu + reach))
     _draw_paths(upper, n, means, es.mean_funnel(_SIZES, mu, variance), ML)
-    upper.horizontal(mu, TRUTH)
-    upper.note("dashed: the truth", TRUTH, across=0.99)
-    upper.handles.append(Handle(",mu", "True mean", _AXIS.at(0.97), mu, TRUTH, moves="y"))
+    upper.curve([_AXIS.low, _AXIS.high], [mu, mu], TRUTH, name="truth")
+    upper.handles += [
+        Handle(",mu", "True mean", _AXIS.at(0.9), mu, TRUTH, moves="y"),
+        Handle("n", "Sample size", n, upper.y.at(0.05), GUESS, moves="x"),
+    ]
 
     top = round_up(2.5 * variance)
-    lower = Panel(_AXIS, Axis(f"variance, {divisor.over}", -0.04 * top, top))
+    lower = Panel(_AXIS, Axis(f"σ̂², divisor {divisor.text}", -0.04 * top, top))
     concept = replace(divisor.concept, dash="solid")
     _draw_paths(lower, n, variances, es.variance_funnel(_SIZES, variance, _SIZES + divisor.offset), concept)
     long_run = replace(concept, dash="2px,3px", tells_truth=True)
-    lower.curve(_SIZES, expected, long_run)
+    lower.curve(_SIZES, expected, long_run, name="expected σ̂²")
     lower.horizontal(variance, TRUTH)
-    lower.note("dotted: the average of all paths", long_run, across=0.99)
-    lower.handles += [
-        Handle(",variance", "True variance", _AXIS.at(0.97), variance, TRUTH, moves="y"),
-        Handle("n", "Sample size", n, 0.93 * top, GUESS, moves="x"),
-    ]
+    lower.handles.append(Handle(",variance", "True variance", _AXIS.at(0.9), variance, TRUTH, moves="y"))
     return Figure(
-        f"{_PATHS} growing samples. At each n, 95% of all paths are in the funnel",
+        f"Paths of {_PATHS} samples, in the funnel that holds 95% at each n",
         "The estimates of the mean and of the variance against the sample size, for several samples. They wander "
         "inside funnels that narrow onto the true values.",
         [upper, lower],

@@ -50,7 +50,7 @@ class Convergence(PlaneSettings):
         int,
         Slider("Points in each, n", Group.DATA, 2, 15, 1, whole=True, when=_TWO, help="The size of each sample."),
     ] = 3
-    seed: SampleSeed = 1
+    seed: SampleSeed = 7
     variance: Annotated[float, variance_control(_ONE)] = 2.0
     mu: Annotated[float, mean_control(_ONE)] = 1.0
     true_a: Annotated[float, spread_control("True σ, first axis", Group.WORLD, 2.5, concept=TRUTH, when=_TWO)] = 2.0

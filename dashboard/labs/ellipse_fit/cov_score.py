@@ -43,7 +43,7 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
         readouts=[
             Readout("l at your Σ", fixed(numbers["log_likelihood"]), GUESS, note="with μ at the centroid"),
             Readout("l at Σ̂", best, ML, note="the maximum" if sample.fitted else "l has no maximum"),
-            Readout("Largest entry of the score", fixed(numbers["largest_score"], decimals), GUESS, note="in size"),
+            Readout("Score's largest entry", fixed(numbers["largest_score"], decimals), GUESS, note="in size"),
         ],
         sentence=sample.why_no_fit() or _sentence(settings, sample, numbers),
         numbers=numbers,
@@ -86,7 +86,8 @@ def _slices(settings: EllipseFit, sample: Sample, guess: es.Gaussian, numbers: d
         own = es.log_likelihood(along, 0, np.append(grid, sigma) ** 2)
         panel = Panel(axis, Axis(f"l, {ordinal} axis", top - 2.5 * n, top + 0.6 * n))
         panel.curve(grid, here + own[:-1] - own[-1], GUESS, width=2)
-        panel.horizontal(top if sample.fitted else top + 9 * n, ML, "l at Σ̂", across=0.01)
+        if sample.fitted:
+            panel.horizontal(top, ML, "l at Σ̂", across=0.01)
         panel.points(sigma, here, GUESS)
         panel.handles.append(Handle(f"guess_{part}", f"Your σ, {ordinal} axis", sigma, here, GUESS, moves="x"))
         panels.append(panel)
@@ -101,7 +102,7 @@ def _slices(settings: EllipseFit, sample: Sample, guess: es.Gaussian, numbers: d
 def _sentence(settings: EllipseFit, sample: Sample, numbers: dict[str, float]) -> str:
     if numbers["largest_score"] < _VANISHED:
         return (
-            "Every entry of the score is 0.00: no small stretch or turn of your ellipse raises l. "
+            "Every entry of the score is 0.00: whichever way you stretch or turn your ellipse, l starts out level. "
             "The score is exactly zero only at Σ̂, the average of the outer products."
         )
     gain = numbers["best_log_likelihood"] - numbers["log_likelihood"]

@@ -44,7 +44,7 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
                 "l(μ̂, Σ̂)",
                 log_likelihood("best_log_likelihood"),
                 ML,
-                note="the maximum" if sample.fitted else "singular",
+                note="the ML fit's",
             ),
             Readout("l(μ̂, C)", log_likelihood("unbiased_log_likelihood"), UNBIASED, note="the unbiased fit's"),
             Readout("l(μ, Σ)", log_likelihood("true_log_likelihood"), TRUTH, note="the truth's"),
@@ -57,11 +57,11 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
 
 def _figure(settings: EllipseFit, sample: Sample, truth: es.Gaussian) -> Figure:
     summary = sample.summary
-    panel = plane_panel(10, 5.2, takes_clicks=True)
+    panel = plane_panel(8, 5, takes_clicks=True)
     cloud(panel, sample.x, DATA)
     unbiased = summary.unbiased_cov if settings.n > 1 else np.zeros((2, 2))
     for centre, cov, concept, name in (
-        (truth.mean, truth.cov, TRUTH, "truth Σ"),
+        (truth.mean, truth.cov, TRUTH, "true Σ"),
         (summary.mean, unbiased, UNBIASED, "C, divisor n − 1"),
         (summary.mean, summary.ml_cov, ML, "Σ̂, divisor n"),
     ):
@@ -82,7 +82,7 @@ def _figure(settings: EllipseFit, sample: Sample, truth: es.Gaussian) -> Figure:
 def _sentence(n: int, numbers: dict[str, float]) -> str:
     lead = numbers["best_log_likelihood"] - numbers["true_log_likelihood"]
     return (
-        f"Σ̂ and C divide the same sum by {n} and by {n - 1}, so they have one shape, and Σ̂'s ellipse has "
+        f"Σ̂ and C divide the same sum by {n} and by {n - 1}, so they have one shape, and the ML ellipse has "
         f"{n - 1}/{n} of the area. No Gaussian explains these points better than the ML fit: it beats even the truth, "
         f"by {fixed(lead)} in log-likelihood."
     )

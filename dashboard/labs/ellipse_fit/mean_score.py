@@ -4,7 +4,6 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Axis, Figure, Panel
-from dashboard.figures.axis import round_up
 from dashboard.figures.matrices import matrix_rows, vector_arrows, vector_text
 from dashboard.figures.shapes import cloud, ellipse
 from dashboard.labs.ellipse_fit.sample import Sample, close_panel
@@ -30,7 +29,7 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
     }
     return Scene(
         main=[_plane(settings, sample, guess, pulls)],
-        side=[Table("Your Σ, held fixed", matrix_rows(guess.cov), concept=GUESS), _chain(sample, pulls)],
+        side=[Table("Your Σ", matrix_rows(guess.cov), concept=GUESS), _chain(sample, pulls)],
         readouts=[
             Readout("Your mean μ", vector_text(guess.mean), GUESS),
             Readout("ML mean μ̂", vector_text(summary.mean), ML, note="the centroid"),
@@ -69,8 +68,11 @@ def _chain(sample: Sample, pulls: es.Array) -> Figure:
     # Taken in order round the centroid, the arrows never swap places as μ moves, and close into a convex ring.
     across, up = (sample.x - sample.summary.mean).T
     corners = np.vstack([[0, 0], pulls[np.arctan2(up, across).argsort()].cumsum(axis=0)])
-    reach = round_up(1.1 * max(float(np.abs(corners).max()), 0.1))
-    panel = Panel(Axis("∂l/∂μ₁", -reach, reach), Axis("∂l/∂μ₂", -reach, reach), equal_scales=True)
+    # The room on every side is for the ring that the chain closes into while a drag holds the axes still.
+    room = max(0.4 * float(np.ptp(corners, axis=0).max()), 0.1)
+    lows, highs = corners.min(axis=0) - room, corners.max(axis=0) + room
+    across_axis, up_axis = (Axis.covering(*axis) for axis in zip(("∂l/∂μ₁", "∂l/∂μ₂"), lows, highs, strict=True))
+    panel = Panel(across_axis, up_axis, equal_scales=True)
     is_few = len(pulls) <= _MOST_ARROWS
     joints = corners[np.linspace(0, len(pulls), min(len(pulls), _MOST_ARROWS) + 1).round().astype(int)]
     vector_arrows(panel, joints[:-1], joints[1:], DATA)

@@ -33,8 +33,8 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
     return Scene(
         main=[_plane(sample, index, numbers.get("mass"))],
         side=[
-            Table(f"Point {index + 1}'s outer product", matrix_rows(products[index]), concept=GUESS),
-            Table(f"Σ̂, the average of all {settings.n}", matrix_rows(summary.ml_cov), concept=ML),
+            Table("Outer product", matrix_rows(products[index]), concept=GUESS),
+            Table("Average: Σ̂", matrix_rows(summary.ml_cov), concept=ML),
             _entries(products, summary.ml_cov, index),
         ],
         readouts=[
@@ -42,7 +42,7 @@ def scene(settings: EllipseFit, sample: Sample) -> Scene:
             Readout("Euclidean distance", fixed(numbers["euclidean"]), GUESS, note="by ruler"),
             Readout("Mahalanobis distance r", distance, GUESS, note="in the fit's own σ, that way"),
             Readout("Mass inside its contour", mass, GUESS, note="1 − exp(−r²/2)"),
-            Readout("Fitted density there", density, ML, note="the same all round the contour"),
+            Readout("Fitted density there", density, ML, note="all round that contour"),
         ],
         sentence=sample.why_no_fit() or _sentence(index, numbers),
         numbers=numbers,
@@ -77,13 +77,12 @@ def _entries(products: es.Array, average: es.Array, index: int) -> Figure:
     ticks = {float(place): str(place) for place in k[:: 1 + len(k) // 13].tolist()}
     axis = Axis("point k", k[0] - 0.6, k[-1] + 0.6 + 0.14 * len(k), ticks=ticks)
     top = round_up(1.1 * max(float(np.abs(shown).max()), float(average.max()), 0.01))
-    panels = []
+    width, panels = max(2, min(14, 160 // len(k))), []
     for title, (row, column) in _ENTRIES.items():
         heights = shown[:, row, column]
         panel = Panel(axis, Axis(title, -top if row != column else -0.08 * top, top))
-        panel.segments(k, 0, k, heights, DATA, width=max(2, min(12, 160 // len(k))), opacity=0.55)
-        panel.segments(index + 1, 0, index + 1, heights[index - first], GUESS, width=max(2, min(12, 160 // len(k))))
-        panel.points(index + 1, heights[index - first], GUESS, size=7)
+        panel.segments(k, 0, k, heights, DATA, width=width, opacity=0.55)
+        panel.segments(index + 1, 0, index + 1, heights[index - first], GUESS, width=width)
         panel.horizontal(float(average[row, column]), ML, "average")
         panels.append(panel)
     which = "Each point's" if len(k) == len(products) else f"Points {k[0]} to {k[-1]}: each one's"

@@ -53,6 +53,6 @@ class Sample:
             else "These points lie on one line, so Σ̂ has no width across it, and no inverse."
         )
         return (
-            f"{cause} The thinner an ellipse, the higher its likelihood, without limit: there is no ML density. "
+            f"{cause} Squeeze an ellipse onto the data and l grows without limit: there is no ML density. "
             "In d dimensions you need more than d points."
         )

@@ -8,6 +8,7 @@ import numpy as np
 import estimation as es
 from dashboard.controls import Choice, Group, Slider, Switch
 from dashboard.figures.shapes import MOST_DRAWN
+from dashboard.notation import spelled
 from dashboard.palette import GUESS, TRUTH
 from dashboard.plane import PlaneSettings, angle_control, place_control, spread_control
 from dashboard.settings import SampleSeed
@@ -65,7 +66,7 @@ class EllipseFit(PlaneSettings):
         int,
         Slider("Sample size n", Group.DATA, 1, MOST_POINTS, whole=True, help="Raising n keeps the points so far."),
     ] = 6
-    seed: SampleSeed = 1
+    seed: SampleSeed = 10
     true_a: Annotated[float, spread_control("True σ, first axis", Group.WORLD, 2.5, concept=TRUTH)] = 2.0
     true_b: Annotated[float, spread_control("True σ, second axis", Group.WORLD, 2.5, concept=TRUTH)] = 0.9
     true_angle: Annotated[float, angle_control("True angle", Group.WORLD, concept=TRUTH)] = 30.0
@@ -85,6 +86,11 @@ class EllipseFit(PlaneSettings):
             across, up = es.summarise(self.sample()).mean.tolist()
             return across, up
         return super().centre(prefix)
+
+    def cov_code(self, prefix: str) -> str:
+        # Rounded entries would leave a score that should vanish as different noise from the scene's.
+        a, b, angle = (spelled(getattr(self, f"{prefix}_{part}")) for part in ("a", "b", "angle"))
+        return f"es.cov_from_axes({a}, {b}, np.radians({angle}))"
 
     def offsets_along_axes(self, x: es.Array) -> es.Array:
         """Each point's offset from the candidate's centre, along its first and its second axis."""
