@@ -164,7 +164,7 @@ LAB = Lab(
         ),
         Step(
             before=HowMuchData(against="d", n=1000, d=30),
-            ask="With 1,000 points, Full gains from 30 features or more. What shape will its curve have with only 100?",
+            ask="With 1,000 points, Full still improves at 30 features. What shape will its curve have with only 100?",
             after=HowMuchData(against="d", n=100, d=30),
             answer="A U. Past about ten features, the new parameters cost more than the new features bring.",
             holds=lambda before, after: (

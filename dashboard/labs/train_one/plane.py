@@ -86,10 +86,8 @@ class TrainPlane(TrainingSettings, PlaneSettings):
 
 
 def scene(settings: TrainPlane) -> Scene:
-    training = train(settings)
-    panel = plane_panel(_ACROSS, _UP)
-    _draw_rules(panel, settings, training)
-    _draw_classes(panel, settings, training)
+    training, picture = _picture(settings.near(test_x=0, test_y=0))
+    panel = replace(picture, marks=list(picture.marks), handles=list(picture.handles))
     panel.label(settings.test_x + 0.25, settings.test_y, "x", INK, "middle right")
     panel.handles.append(Handle("test_x,test_y", "The test point", settings.test_x, settings.test_y, INK))
     figure = Figure(
@@ -99,6 +97,15 @@ def scene(settings: TrainPlane) -> Scene:
         [panel],
     )
     return training_scene(settings, training, figure, [settings.test_x, settings.test_y])
+
+
+@lru_cache(maxsize=16)
+def _picture(settings: TrainPlane) -> tuple[Training, Panel]:
+    """All but the test point, so that dragging it trains nothing."""
+    training, panel = train(settings), plane_panel(_ACROSS, _UP)
+    _draw_rules(panel, settings, training)
+    _draw_classes(panel, settings, training)
+    return training, panel
 
 
 def _draw_rules(panel: Panel, settings: TrainPlane, training: Training) -> None:
