@@ -118,7 +118,7 @@ LAB = Lab(
             before=Surface(n=1, points=((0, 2.0),), guess_mu=2, guess_variance=1),
             ask="One point, with μ right on it. Which σ² makes it most likely?",
             after=Surface(n=1, points=((0, 2.0),), guess_mu=2, guess_variance=0.05),
-            answer="None. A narrower density is always taller, so l rises without limit as σ² goes to 0.",
+            answer="None. A narrower density is always taller, so the likelihood rises without limit as σ² goes to 0.",
             holds=lambda before, after: (
                 "variance_hat" not in after
                 and after["log_likelihood"] > before["log_likelihood"]

@@ -69,7 +69,7 @@ class Landscape:
         mean, variance = self.path[:, 0]
         # A climb can't rise above the best variance at its start, and turns well short of it.
         turn = 0.6 * float(es.best_variance(self.summary, mean))
-        estimates = [3.5 * self.peak[1], 1.3 * self.unbiased[1]] if self.peak and self.unbiased else []
+        estimates = [3.5 * self.peak[1], 1.3 * self.unbiased[1]] if self.peak and self.unbiased else [1]
         return Axis("variance σ²", 0, round_up(1.05 * max(variance, turn, *estimates, *others)))
 
     def contour_panel(self, means: Axis, variances: Axis) -> Panel:
@@ -136,7 +136,8 @@ class Landscape:
     def _draw_contours(self, panel: Panel) -> None:
         top, gap = self.height(*self._summit(panel.y)), _CONTOUR_GAP * self.summary.count
         falls = np.append(math.log(2), gap * np.arange(1, _CONTOURS + 1))
-        summit, *rings = es.likelihood_contours(self.summary, top - falls, points=33)
+        # With no peak the curves run down to σ² = 0, and most of their points are spent there.
+        summit, *rings = es.likelihood_contours(self.summary, top - falls, points=33 if self.peak else 81)
         if self.peak:
             panel.polygon(summit[:, 0], summit[:, 1], ML, opacity=0.13)
         joined = np.concatenate([part for ring in rings for part in (ring, [[np.nan, np.nan]])])

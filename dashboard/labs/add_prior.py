@@ -12,7 +12,7 @@ from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
 from dashboard.figures.guess import peak_height
 from dashboard.figures.shapes import density_curve, thinning_note
-from dashboard.notation import fixed
+from dashboard.notation import fixed, significant
 from dashboard.palette import BEST, CANDIDATE, ERROR, MAP, ML, PREDICTIVE, PRIOR, TRUTH
 from dashboard.sample import AssumedSigma, SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
@@ -36,13 +36,18 @@ class AddPrior(SampleSettings):
         return math.inf if self.flat else self.sigma0**2
 
     @property
+    def noise_variance(self) -> float:
+        """The σ² of repeated samples. Typed points have no truth behind them, so the assumed one stands in."""
+        return (self.sigma if self.is_drawn else self.assumed_sigma) ** 2
+
+    @property
     def prior(self) -> es.NormalMean:
         return es.NormalMean(self.mu0, self.prior_variance, self.assumed_sigma**2)
 
 
 def scene(settings: AddPrior) -> Scene:
     x, prior = settings.sample(), settings.prior
-    summary, variance, true_variance = es.summarise(x), settings.assumed_sigma**2, settings.sigma**2
+    summary, variance, true_variance = es.summarise(x), settings.assumed_sigma**2, settings.noise_variance
     posterior = prior.update(summary)
     pull = es.shrinkage(settings.n, settings.prior_variance, variance)
     numbers = {
@@ -52,8 +57,9 @@ def scene(settings: AddPrior) -> Scene:
         "fraction": float(pull.fraction),
         "predictive_sigma": posterior.predictive().std,
         "ml_mse": float(es.mean_estimator_moments(settings.n, settings.mu, true_variance).mse),
-        "map_mse": float(prior.map_moments(settings.n, settings.mu, true_variance).mse),
     }
+    if settings.is_drawn:
+        numbers["map_mse"] = float(prior.map_moments(settings.n, settings.mu, true_variance).mse)
     if not settings.flat:
         numbers["helps_within"] = es.break_even_distance(settings.n, settings.prior_variance, variance, true_variance)
     reach = 2.5 * settings.assumed_sigma
@@ -75,7 +81,7 @@ def scene(settings: AddPrior) -> Scene:
             Readout("MAP estimate", fixed(numbers["map_estimate"], 3), MAP, note="the peak of the sum"),
             fraction_readout(numbers, "nσ₀²/σ²"),
             Readout("Predictive σ", fixed(numbers["predictive_sigma"], 3), PREDICTIVE, note=plug_in),
-            *error_readouts(numbers),
+            *(error_readouts(numbers) if settings.is_drawn else []),
         ],
         sentence=_sentence(settings, numbers),
         numbers=numbers,
@@ -145,15 +151,16 @@ def _error_figure(settings: AddPrior, prior: es.NormalMean, numbers: dict[str, f
     # These places include the two where the curves cross, so that the shaded areas meet exactly.
     around_prior = np.clip(mu0 + within * np.linspace(-3, 3, 31), axis.at(-1), axis.at(2))
     grid = np.unique(np.append(around_prior, axis.grid(19, margin=1)))
-    errors = np.minimum(prior.map_moments(settings.n, grid, settings.sigma**2).mse / unit, 1e6)
+    errors = np.minimum(prior.map_moments(settings.n, grid, settings.noise_variance).mse / unit, 1e6)
     panel.band(grid, 1, np.minimum(errors, 1), BEST, name="the prior helps", opacity=0.25)
     panel.band(grid, 1, np.maximum(errors, 1), ERROR, name="it hurts", opacity=0.1)
     panel.horizontal(1, replace(ML, width=2.25), "ML", side="bottom")
     panel.curve(grid, errors, MAP, smooth=True)
     panel.label(mu0, float(errors.min()), "MAP", MAP, "bottom center")
-    panel.vertical(settings.mu, TRUTH, "truth", up=0.0)
-    here = min(numbers["map_mse"] / unit, panel.y.high)
-    panel.handles.append(Handle("mu", "True mean μ", settings.mu, here, TRUTH, moves="x"))
+    if settings.is_drawn:
+        panel.vertical(settings.mu, TRUTH, "truth", side="left" if settings.mu > mu0 else "right")
+        here = min(numbers["map_mse"] / unit, panel.y.high)
+        panel.handles.append(Handle("mu", "True mean μ", settings.mu, here, TRUTH, moves="x"))
     description = "Exact mean squared error against the true mean: level for ML, and a parabola around μ₀ for MAP."
     return Figure("Over many samples, does the prior pay?", description, [panel])
 
@@ -164,15 +171,20 @@ def _sentence(settings: AddPrior, numbers: dict[str, float]) -> str:
             f"A flat prior adds the same to every θ, so the peak stays put: MAP is ML, {fixed(numbers['ml'])}. Only "
             "the predictive differs. It is wider, because it allows for not knowing the mean."
         )
+    if settings.is_drawn:
+        payoff = verdict(numbers)
+    else:
+        within = significant(numbers["helps_within"])
+        payoff = f"If σ is as you assume, the prior helps on average when the true mean is within {within} of μ₀."
     return (
         f"MAP goes {share(numbers['fraction'])} of the way from μ₀ = {fixed(settings.mu0)} to the ML estimate "
-        f"{fixed(numbers['ml'])}. {verdict(numbers)}"
+        f"{fixed(numbers['ml'])}. {payoff}"
     )
 
 
 def script(settings: AddPrior) -> str:
     spread = "np.inf" if settings.flat else f"{settings.sigma0}**2"
-    return f"""
+    estimates = f"""
         {settings.sample_code()}
         prior = es.NormalMean({settings.mu0}, {spread}, data_cov={settings.assumed_sigma}**2)
         posterior = prior.update(x)
@@ -181,11 +193,13 @@ def script(settings: AddPrior) -> str:
         map_estimate = posterior.mode().mean[0]
         fraction = prior.weights(len(x)).data[0, 0]
         predictive_sigma = posterior.predictive().std
-
+"""
+    errors = f"""
         true_mean, true_variance = {settings.mu}, {settings.sigma}**2
         ml_mse = es.mean_estimator_moments(len(x), true_mean, true_variance).mse
         map_mse = prior.map_moments(len(x), true_mean, true_variance).mse
     """
+    return estimates + errors if settings.is_drawn else estimates
 
 
 VIEW = View(

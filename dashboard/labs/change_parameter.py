@@ -1,17 +1,18 @@
 """The MAP estimate of a variance depends on which parameter the density is written over. ML and the median don't."""
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 import estimation as es
 from dashboard.controls import Choice, Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.guess import peak_height
+from dashboard.figures.guess import THETA_CONTROL, peak_height
 from dashboard.figures.parameters import SYMBOLS, own_ruler_figure, rows_figure
 from dashboard.figures.shapes import density_curve, thinning_note
 from dashboard.notation import percent, significant
 from dashboard.palette import GUESS, MAP, ML, POSTERIOR, PRIOR, TRUTH
 from dashboard.points import FARTHEST
-from dashboard.sample import ANYWHERE, SampleSettings, draw_sample
+from dashboard.sample import SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
 from dashboard.view import View
 
@@ -53,17 +54,7 @@ class ChangeParameter(SampleSettings):
         ),
     ] = 2
     assumed_mu: Annotated[
-        float,
-        Slider(
-            label="Assumed mean μ",
-            group=Group.MODEL,
-            low=-3,
-            high=5,
-            step=0.05,
-            limits=ANYWHERE,
-            concept=GUESS,
-            help="The mean that your model takes as known. The variance is measured around it.",
-        ),
+        float, replace(THETA_CONTROL, label="Assumed mean μ", help="The mean that your model takes as known.")
     ] = 1.0
 
     def dragged(self, handle: str, x: float, y: float) -> Self:

@@ -69,7 +69,7 @@ def scene(settings: Surface) -> Scene:
     x = settings.sample()
     land = _landscape(settings, x)
     numbers = _numbers(land)
-    start, reach = settings.guess_mu, 3 * land.summary.ml_cov[0, 0] ** 0.5
+    start, reach = settings.guess_mu, 3 * (land.peak[1] if land.peak else 1) ** 0.5
     centre = float(land.summary.mean[0])
     means = Axis.covering(
         "x, and the mean μ", start - 0.25, start + 0.25, centre - reach, centre + reach, *settings.extent(x)
@@ -165,15 +165,15 @@ def _sentence(land: Landscape, numbers: dict[str, float]) -> str:
     if not land.peak:
         cause = "One point has" if land.summary.count == 1 else "These points have"
         return (
-            f"{cause} no spread, so there is no peak to climb. With μ on the data, l grows without limit as σ² "
-            "shrinks to 0. ML needs two different points."
+            f"{cause} no spread, so there is no peak to climb. With μ on the data, the likelihood grows without "
+            "limit as σ² shrinks to 0. ML needs two different points."
         )
     shortfall = numbers["best_log_likelihood"] - numbers["log_likelihood"]
     if shortfall < 0.001:
         loss = numbers["best_log_likelihood"] - numbers["unbiased_log_likelihood"]
         return (
             "You are at the peak, to within 0.1%. Both scores are zero only here, where the two curves cross. The "
-            f"unbiased C is larger than σ̂², and its l is lower by {significant(loss, 2)}."
+            f"unbiased C is larger than σ̂², and its log-likelihood is lower by {significant(loss, 2)}."
         )
     mean, variance = land.guess
     across = (numbers["mu_hat"] - mean) / variance**0.5

@@ -54,3 +54,10 @@ def test_hiding_the_truth_hides_the_errors_at_the_true_mean():
     hidden = scene(AddPrior()).without_truth()
     assert [readout.value for readout in hidden.readouts if "MSE" in readout.label] == ["?", "?"]
     assert not hidden.side[0].panels[0].handles
+
+
+def test_typed_points_are_not_judged_against_a_truth_that_did_not_draw_them():
+    typed = AddPrior(n=3, points="170,182.5,165", mu0=160, sigma0=4, assumed_sigma=8)
+    drawn = scene(typed)
+    assert drawn.numbers == scene(typed.near(mu=3, sigma=2)).numbers
+    assert f"within {((1 + 2 * 3 * 16 / 64) * 64 / 3) ** 0.5:.2f} of μ₀" in drawn.sentence

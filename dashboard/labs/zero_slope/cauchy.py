@@ -76,7 +76,7 @@ def _sentence(settings: ZeroSlope, x: es.Array, flats: es.StationaryPoints, numb
         is_level = abs(numbers["score"]) * settings.scale < 0.01
         if is_level and x.min() < settings.theta < x.max() and abs(settings.theta - end) > settings.scale:
             return (
-                "The slope at your θ is almost zero, yet this is neither a peak nor a dip. l levels off, as it does at "
+                "The slope at your θ is almost zero, yet this is neither a peak nor a dip. The curve levels off, as at "
                 f"an inflection, and then goes on rising to θ̂ = {fixed(end)}."
             )
         return (
