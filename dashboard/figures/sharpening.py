@@ -32,7 +32,7 @@ def density_scale(posterior: es.Gaussian, data_range: float) -> float:
 
 def bells_panel(axis: Axis, scale: float) -> Panel:
     """An empty panel for densities that are multiplied by `scale`, ruled at two round densities."""
-    panel = Panel(axis, Axis("density over μ", -0.11, 1.0, ticks={0: "0"}), height=3.6)
+    panel = Panel(axis, Axis("density (each area is 1)", -0.11, 1.0, ticks={0: "0"}), height=3.6)
     least = 0.19 / scale
     power = 10.0 ** math.floor(math.log10(least))
     densities = next(rung * power for rung in (1, 2, 5, 10) if rung * power >= least) * np.array([1, 2])
@@ -46,6 +46,7 @@ def draw_bell(panel: Panel, bell: es.Gaussian, concept: Concept, text: str, side
     """Draw a bell, labelled on its left flank (side −1) or its right (1)."""
     density_curve(panel, bell, concept, weight=scale)
     flank = float(bell.mean[0] + side * min(bell.std, panel.x.span / 8))
+    flank = min(max(flank, panel.x.low), panel.x.high)
     at = "top left" if side < 0 else "top right"
     panel.label(flank, scale * float(bell.pdf([flank])[0]), f"\u2002\u2009{text}\u2002\u2009", concept, at)
 
@@ -69,7 +70,7 @@ def balance_panel(axis: Axis, path: es.PosteriorPath, n: int) -> Panel:
     ]
     for (place, weight, concept, name), is_left in zip(loads, (start <= end, start > end), strict=True):
         block = panel.curve([place, place], [0, weight], concept, width=_BLOCK_WIDTH)
-        text = name and f"\u2003\u2009{name} weighs {share_text(weight)}\u2003\u2009"
+        text = name and f"\u2003\u2009{name}: {share_text(weight)}\u2003\u2009"
         _caption(block, [text, ""], concept, "top left" if is_left else "top right")
     panel.curve([start, end], [0, 0], INK, width=3)
     fulcrum = panel.points(pivot, -0.24, replace(POSTERIOR, symbol="triangle-up"), size=17)

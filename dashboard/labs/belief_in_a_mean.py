@@ -101,7 +101,7 @@ def _belief_figure(
     towards_data = -1 if n and path.sample_mean[n] < mu0 else 1
     if n:
         likelihood = es.NormalMean(0, math.inf, settings.assumed_sigma**2).update(x).density()
-        draw_bell(panel, likelihood, ML, "likelihood, rescaled", towards_data, scale)
+        draw_bell(panel, likelihood, ML, "likelihood", towards_data, scale)
     peak = density_curve(panel, belief, POSTERIOR, weight=scale, fill=0.18, width=3.25)
     at = "top left" if n and towards_data > 0 else "top right"
     panel.label(*peak, "\u2009posterior\u2009" if n else "\u2002posterior = prior", POSTERIOR, at)
@@ -235,8 +235,8 @@ def script(settings: BeliefInAMean) -> str:
 
 VIEW = View(
     name="mean",
-    title="Unknown mean",
-    hint="Press Play, or drag n along the band. Drag the prior by its peak or its flank. Click to add a point.",
+    title="Unknown μ",
+    hint="Press Play, or drag n along the band. Drag the prior by its peak or flank. Click to add a point.",
     defaults=BeliefInAMean(),
     scene=scene,
     script=script,

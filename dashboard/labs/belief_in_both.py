@@ -10,6 +10,7 @@ from dashboard.arrivals import TO_COME, ArrivingSample, interval_text, points_se
 from dashboard.belief import PriorMean
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.joint_belief import draw_belief, mark_estimate, variance_axis
 from dashboard.figures.posterior import count_axis, counts_between, place_of_count
 from dashboard.figures.shapes import density_curve
 from dashboard.figures.sharpening import share_text
@@ -19,8 +20,6 @@ from dashboard.points import FARTHEST
 from dashboard.sample import draw_sample
 from dashboard.scene import Readout, Scene
 from dashboard.view import View
-
-_NOWHERE = math.nan
 
 
 class BeliefInBoth(ArrivingSample):
@@ -88,7 +87,7 @@ def scene(settings: BeliefInBoth) -> Scene:
     axis = Axis.covering("x", min(extent) - tails, max(extent) + tails, settings.mu0 - room, settings.mu0 + room)
     return Scene(
         main=[_joint_figure(settings, whole[:n], axis, prior, posterior, plug_in)],
-        side=[_next_point_figure(settings, axis, predictive, plug_in), _band_figure(settings, axis, prior, whole)],
+        side=[_next_point_figure(settings, axis, predictive, plug_in), _band_figure(settings, extent, prior, whole)],
         side_share=0.45,
         readouts=_readouts(posterior, numbers),
         sentence=_sentence(n, numbers),
@@ -115,20 +114,13 @@ def _joint_figure(
     mode = posterior.mode()
     variances = [settings.variance0, mode.variance, *([settings.sigma**2] if settings.is_drawn else [])]
     across = Axis("the mean μ, and the points x", axis.low, axis.high)
-    panel = Panel(across, _variance_axis(variances), height=14)
-    for belief, concept, name in ((prior, PRIOR, "prior"), (posterior, POSTERIOR, "posterior")):
-        outer, inner = es.credible_region(belief, 0.95), es.credible_region(belief, 0.5, 49)
-        if concept is POSTERIOR:
-            for region in (outer, inner):
-                panel.polygon(region[:, 0], region[:, 1], concept, opacity=0.14)
-        means, spreads = np.concatenate([outer, [[_NOWHERE] * 2], inner]).T
-        panel.curve(means, spreads, concept, name=name, width=2)
-    estimates = [(mode, MAP, "MAP"), (plug_in, ML, "ML")]
+    panel = Panel(across, variance_axis(variances), height=14)
+    draw_belief(panel, prior, PRIOR, "prior")
+    draw_belief(panel, posterior, POSTERIOR, "posterior", fill=0.14)
+    mark_estimate(panel, mode, MAP, "MAP")
+    mark_estimate(panel, plug_in, ML, "ML")
     if settings.is_drawn:
-        estimates.append((settings.truth, TRUTH, "truth"))
-    for estimate, concept, name in estimates:
-        mean, variance = (estimate.mean[0], estimate.variance) if estimate else (_NOWHERE, _NOWHERE)
-        panel.points(mean, variance, concept, size=11, name=name)
+        mark_estimate(panel, settings.truth, TRUTH, "truth")
     panel.handles.append(Handle("mu0,variance0", "Your prior guesses", settings.mu0, settings.variance0, PRIOR))
     strip = Panel(across, Axis("", -1, 1, ticks=False))
     draw_sample(strip, x)
@@ -137,13 +129,6 @@ def _joint_figure(
         "Contours of the prior and the posterior over the mean and the variance, with the MAP and ML estimates.",
         [panel, strip],
     )
-
-
-def _variance_axis(variances: list[float]) -> Axis:
-    """Whole decades and a margin, with more room above since that is where the belief's long tail lies."""
-    low, high = math.floor(math.log10(min(variances) / 2)), math.ceil(math.log10(3 * max(variances)))
-    ticks = {10.0**power: significant(10.0**power, 1) for power in range(low, high + 1, 1 + (high - low) // 7)}
-    return Axis("the variance σ²", 10.0**low / 2, 2 * 10.0**high, log=True, ticks=ticks)
 
 
 def _next_point_figure(
@@ -161,7 +146,7 @@ def _next_point_figure(
         panel.curve(plug_in.interval(), [-0.2 * high] * 2, ML, width=3)
     else:
         # The legend keeps its entry, or it would be laid out again at the second point.
-        panel.curve(_NOWHERE, _NOWHERE, ML, name="ML plug-in")
+        panel.curve(math.nan, math.nan, ML, name="ML plug-in")
     if settings.is_drawn:
         density_curve(panel, settings.truth, TRUTH, name="truth")
     return Figure(
@@ -173,11 +158,16 @@ def _next_point_figure(
     )
 
 
-def _band_figure(settings: BeliefInBoth, axis: Axis, prior: es.NormalInverseWishart, whole: es.Array) -> Figure:
+def _band_figure(
+    settings: BeliefInBoth, extent: list[float], prior: es.NormalInverseWishart, whole: es.Array
+) -> Figure:
     seen, to_come = counts_between(0, settings.n), counts_between(settings.n, len(whole))
     lower, upper = es.mean_intervals(prior, whole, np.append(seen, to_come))
+    room = math.sqrt(settings.variance0)
     centre, now = es.Intervals(lower, upper).centre, len(seen)
-    panel = Panel(count_axis(max(len(whole), 10)), Axis("μ", axis.low, axis.high))
+    panel = Panel(
+        count_axis(max(len(whole), 10)), Axis.covering("μ", *extent, settings.mu0 - room, settings.mu0 + room)
+    )
     panel.band(place_of_count(to_come), lower[now:], upper[now:], TO_COME, opacity=0.08)
     panel.band(place_of_count(seen), lower[:now], upper[:now], POSTERIOR, opacity=0.22)
     if settings.is_drawn:
@@ -195,6 +185,7 @@ def _readouts(posterior: es.NormalInverseWishart, numbers: dict[str, float]) -> 
     def holds(name: str) -> str:
         return share_text(numbers[name], 1) if name in numbers else "unknown"
 
+    note = "of new points (exact)" if "bayes_holds" in numbers else "your points have no truth"
     ml_variance = significant(numbers["ml_variance"]) if "ml_variance" in numbers else "none"
     interval = interval_text(*posterior.mean_marginal().interval())
     plug_in_holds = holds("plug_in_holds") if "ml_variance" in numbers else "no range"
@@ -203,10 +194,8 @@ def _readouts(posterior: es.NormalInverseWishart, numbers: dict[str, float]) -> 
         Readout("95% interval for μ", interval, POSTERIOR, note=f"a t with ν = {numbers['df']:,g}"),
         Readout("MAP σ²", significant(numbers["map_variance"]), MAP, note="at the joint peak"),
         Readout("ML σ̂²", ml_variance, ML, note="with divisor n"),
-        Readout(
-            "The t's range holds", holds("bayes_holds"), PREDICTIVE, note="of new points (exact)", tells_truth=True
-        ),
-        Readout("ML's range holds", plug_in_holds, ML, note="of new points (exact)", tells_truth=True),
+        Readout("The t's range holds", holds("bayes_holds"), PREDICTIVE, note=note, tells_truth=True),
+        Readout("ML's range holds", plug_in_holds, ML, note=note, tells_truth=True),
     ]
 
 
@@ -246,7 +235,7 @@ BEFORE_THE_SURPRISE = BeliefInBoth(n=6, points=_BLACKBOARD, mu0=1, variance0=0.5
 
 VIEW = View(
     name="variance",
-    title="Unknown variance too",
+    title="Unknown σ² too",
     hint="Drag the prior, then press Play. Drag one point far from the rest, and watch the band.",
     defaults=BeliefInBoth(),
     scene=scene,

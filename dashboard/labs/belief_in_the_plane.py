@@ -13,7 +13,7 @@ from dashboard.figures.matrices import cov_ellipses, matrix_rows, vector_text
 from dashboard.figures.posterior import counts_between, earlier_counts
 from dashboard.figures.shapes import cloud, ellipse
 from dashboard.figures.sharpening import share_text
-from dashboard.notation import percent, significant
+from dashboard.notation import significant
 from dashboard.palette import DATA, GHOST, ML, POSTERIOR, PRIOR, TRUTH
 from dashboard.plane import MASS, PlaneSettings, angle_control, place_control, plane_panel, spread_control
 from dashboard.scene import Readout, Scene, Table
@@ -63,7 +63,7 @@ def scene(settings: BeliefInThePlane) -> Scene:
     panel = plane_panel(7, 5)
     _draw_history(panel, history, len(earlier))
     cloud(panel, x, DATA)
-    ellipse(panel, truth, TRUTH, name="truth p(x | μ)")
+    ellipse(panel, truth, TRUTH, name="truth")
     ellipse(panel, belief, PRIOR, name="prior")
     _draw_update(panel, belief, likelihood, posterior)
     for prefix, label, concept in (("true", "The data's density", TRUTH), ("prior", "The prior", PRIOR)):
@@ -117,15 +117,15 @@ def _close_up(truth: es.Gaussian, likelihood: es.Gaussian | None, posterior: es.
     radius = float(np.hypot(*(posterior.ellipse(MASS) - posterior.mean).T).max())
     axis = Axis("", -_CLOSE_UP, _CLOSE_UP, ticks=False)
     panel = Panel(axis, axis, equal_scales=True)
-    marks = [(likelihood, ML, "x̄", "top right"), (posterior, POSTERIOR, "μₙ", "bottom right")]
-    for density, concept, text, at in [*marks, (truth, TRUTH, "true μ", "top left")]:
+    marks = [(likelihood, ML, "x̄", "top"), (posterior, POSTERIOR, "μₙ", "bottom"), (truth, TRUTH, "true μ", "middle")]
+    for density, concept, text, level in marks:
         if density:
             magnified = es.Gaussian((density.mean - posterior.mean) / radius, density.cov / radius**2)
             if density is not truth:
                 ellipse(panel, magnified, concept, fill=0.2 if density is posterior else 0)
             x, y = magnified.mean
             panel.points(x, y, concept, size=10)
-            panel.label(x, y, f"\u2009{text}\u2009", concept, at)
+            panel.label(x, y, f"\u2002{text}\u2002", concept, f"{level} {'left' if x <= 0 else 'right'}")
     panel.curve([-1.5, -0.5], [-1.55, -1.55], GHOST, width=3)
     panel.label(-1, -1.53, significant(radius, 2), GHOST)
     return Figure(
@@ -142,7 +142,7 @@ def _readouts(likelihood: es.Gaussian | None, posterior: es.Gaussian, numbers: d
         Readout("Posterior mean μₙ", vector_text(posterior.mean), POSTERIOR, note="your best guess"),
         Readout("Data's weight, at most", share_text(numbers["most_weight"]), ML, note="along one direction"),
         Readout("Data's weight, at least", share_text(numbers["least_weight"]), ML, note="along another"),
-        Readout("Posterior's area", percent(numbers["area_share"]), POSTERIOR, note="as a share of the prior's"),
+        Readout("Posterior's area", share_text(numbers["area_share"], 1), POSTERIOR, note="of the prior's"),
     ]
 
 
@@ -176,7 +176,7 @@ def script(settings: BeliefInThePlane) -> str:
 
 VIEW = View(
     name="plane",
-    title="Two dimensions",
+    title="In the plane",
     hint="Drag the prior by its centre, and stretch or turn it by the tips of its axes. Then press Play.",
     defaults=BeliefInThePlane(),
     scene=scene,
@@ -184,7 +184,7 @@ VIEW = View(
     presets={
         "Both round: a straight line": BeliefInThePlane(prior_a=0.7, prior_b=0.7, true_a=1.2, true_b=1.2),
         "Crossed: each fixes one coordinate": BeliefInThePlane(
-            n=1, prior_a=2.2, prior_b=0.2, prior_angle=0, true_a=1.6, true_b=0.2, true_angle=90
+            n=1, prior_x=-1, prior_y=0.8, prior_a=2.2, prior_b=0.2, prior_angle=0, true_a=1.6, true_b=0.2, true_angle=90
         ),
         "A vague prior": BeliefInThePlane(prior_a=3, prior_b=3, prior_x=0, prior_y=0),
         "Five hundred points": BeliefInThePlane(n=500),

@@ -65,5 +65,6 @@ def test_the_sentence_is_true_of_any_setting():
         heard.add(has_widened := "widened" in drawn.sentence)
         assert has_widened == (textbook_width(settings, x) > textbook_width(settings, x[:-1]))
         if has_widened:
-            assert drawn.numbers["map_variance"] > scene(settings.near(n=settings.n - 1)).numbers["map_variance"]
+            before = scene(settings.model_copy(update={"n": settings.n - 1}))
+            assert drawn.numbers["map_variance"] > before.numbers["map_variance"]
     assert heard == {True, False}
