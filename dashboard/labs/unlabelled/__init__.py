@@ -1,0 +1,1 @@
+"""Expectation-maximisation on a labelled sample whose labels are hidden."""

@@ -1,0 +1,73 @@
+"""The sample, the fit that knows its labels, and EM's run without them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+import estimation as es
+from dashboard.labs.unlabelled.settings import Unlabelled
+
+# A step that raises the log-likelihood by less than this for each point ends the run.
+TOLERANCE = 1e-5
+_STEPS_PER_LEG = 4
+
+
+@dataclass(frozen=True)
+class Supervised:
+    """The ML fit to the labelled points, and the log-likelihood that it gives them once their labels are hidden."""
+
+    mixture: es.Mixture
+    log_likelihood: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Points:
+    """`supervised` is None where a class has too few points to be fitted."""
+
+    x: es.Array
+    labels: es.Labels
+    one_gaussian: float
+    """The log-likelihood of a single Gaussian, which any useful mixture beats."""
+    supervised: Supervised | None
+
+
+@lru_cache(maxsize=32)
+def points_of(world: Unlabelled) -> Points:
+    """For settings that are `world_only`."""
+    truth = es.Classifier(map(world.gaussian, world.class_prefixes), world.class_priors)
+    x, labels = es.draw_labelled(truth, world.n, world.seed)
+    return Points(x, labels, es.fit_ml(x).log_likelihood(x), _supervised(world, x, labels))
+
+
+def run_to(settings: Unlabelled, steps: int) -> es.EMRun:
+    """The run for at least this many steps, or until it ends."""
+    return _run(settings.at_the_start(), -(-steps // _STEPS_PER_LEG))
+
+
+def _supervised(world: Unlabelled, x: es.Array, labels: es.Labels) -> Supervised | None:
+    if len(np.unique(labels)) < int(world.classes):
+        return None
+    try:
+        model = es.train(x, labels, world.form)
+    except es.SingularFitError:
+        return None
+    mixture = es.Mixture(model.densities, model.class_priors)
+    return Supervised(mixture, mixture.log_likelihood(x), es.tally(model, x, labels).error)
+
+
+@lru_cache(maxsize=128)
+def _run(start: Unlabelled, legs: int) -> es.EMRun:
+    """Each leg resumes the one before, so that stepping never repeats work, and no start runs further than is shown."""
+    x = points_of(start.world_only()).x
+    if legs <= 1:
+        cov = start.start_sigma**2 * np.eye(2)
+        guess = es.Mixture(es.Gaussian(start.centre(prefix), cov) for prefix in start.start_prefixes)
+        return es.expectation_maximisation(x, guess, _STEPS_PER_LEG, covariance=start.form, tolerance=TOLERANCE)
+    before = _run(start, legs - 1)
+    if before.converged or before.collapse:
+        return before
+    leg = es.expectation_maximisation(x, before.mixture, _STEPS_PER_LEG, covariance=start.form, tolerance=TOLERANCE)
+    heights = np.append(before.log_likelihoods, leg.log_likelihoods[1:])
+    return leg._replace(mixtures=before.mixtures + leg.mixtures[1:], log_likelihoods=heights)

@@ -1,0 +1,137 @@
+"""A mixture of Gaussians fitted step by step, beside the fit that knows the labels."""
+
+import estimation as es
+from dashboard.labs.unlabelled.pictures import climb_figure, labelled_figure, unlabelled_figure
+from dashboard.labs.unlabelled.run import TOLERANCE, points_of, run_to
+from dashboard.labs.unlabelled.settings import LETTERS, Unlabelled
+from dashboard.notation import counted, fixed, percent, significant
+from dashboard.palette import ERROR, ML, TRUTH
+from dashboard.scene import Readout, Scene
+from dashboard.view import View
+
+# Log-likelihoods closer than this are called level.
+LEVEL = 0.5
+
+
+def scene(settings: Unlabelled) -> Scene:
+    world = settings.world_only()
+    points = points_of(world)
+    # One step more than is shown tells where the means go next, or that a component is about to collapse.
+    run = run_to(settings, settings.iteration + 1)
+    step = min(settings.iteration, len(run.mixtures) - 1)
+    mixture, has_ended = run.mixtures[step], step == len(run.mixtures) - 1
+    collapse = run.collapse if has_ended else None
+    numbers = {
+        "steps": float(step),
+        "log_likelihood": float(run.log_likelihoods[step]),
+        "converged": float(has_ended and run.converged),
+    }
+    if step:
+        numbers["gain"] = float(run.log_likelihoods[step] - run.log_likelihoods[step - 1])
+    if collapse:
+        numbers["collapsed_points"] = collapse.points
+    if points.supervised:
+        named = es.name_components(mixture, points.x, points.labels)
+        numbers["em_error"] = es.tally(named, points.x, points.labels).error
+        numbers["supervised_error"] = points.supervised.error
+        numbers["supervised_log_likelihood"] = points.supervised.log_likelihood
+    return Scene(
+        main=[unlabelled_figure(settings, points, run, step)],
+        side=[labelled_figure(world), climb_figure(settings, points, run, step)],
+        side_share=0.37,
+        readouts=_readouts(mixture, numbers),
+        sentence=_collapse_sentence(collapse) if collapse else _sentence(numbers),
+        numbers=numbers,
+        sample={"x1": points.x[:, 0], "x2": points.x[:, 1], "label": points.labels + 1},
+    )
+
+
+def _readouts(mixture: es.Mixture, numbers: dict[str, float]) -> list[Readout]:
+    has_fit = "em_error" in numbers
+    em_error, error = (percent(numbers[name]) if has_fit else "no fit" for name in ("em_error", "supervised_error"))
+    goal = fixed(numbers["supervised_log_likelihood"]) if has_fit else "no fit"
+    gain = f"up {significant(max(numbers['gain'], 0), 2)} in this step" if "gain" in numbers else "at your start"
+    letters = ", ".join(LETTERS[: len(mixture.weights)])
+    weights = "\u2002".join(percent(round(weight, 2), 0) for weight in mixture.weights.tolist())
+    return [
+        Readout("Log-likelihood l(θ)", fixed(numbers["log_likelihood"]), ML, note=gain),
+        Readout("l(θ) of the labelled fit", goal, TRUTH, note="on the bare points"),
+        Readout(f"Weights of {letters}", weights, ML, note="shares of the points"),
+        Readout("EM misplaces", em_error, ERROR, note="of these points", tells_truth=True),
+        Readout("Labelled fit misplaces", error, TRUTH, note="of these points"),
+    ]
+
+
+def _collapse_sentence(collapse: es.Collapse) -> str:
+    name = f"Component {LETTERS[collapse.component]}"
+    if collapse.points < 0.5:
+        return f"{name} is left with less than half a point, and nothing to be fitted to. Start it nearer, or wider."
+    onto = "one point" if collapse.points < 1.5 else "a line through its last points"
+    return (
+        f"{name} is shrinking onto {onto}. Its next covariance is singular, so the likelihood grows without limit and "
+        "EM must stop. The highest likelihood is not always a good fit."
+    )
+
+
+def _sentence(numbers: dict[str, float]) -> str:
+    steps = int(numbers["steps"])
+    if not steps:
+        return (
+            "Each point is shaded by how likely each starting Gaussian is to have made it. The first step refits every "
+            "Gaussian to its share of the points. Press Play."
+        )
+    if not numbers["converged"]:
+        return (
+            f"Step {steps} shared out the points, refitted each Gaussian to its share, and raised l(θ) by "
+            f"{significant(numbers['gain'], 2)}. No step can lower it."
+        )
+    settled = f"EM has settled after {counted(steps, 'step')}"
+    if "supervised_log_likelihood" not in numbers:
+        return f"{settled}. Another start may settle higher."
+    lead = numbers["log_likelihood"] - numbers["supervised_log_likelihood"]
+    if lead < -LEVEL:
+        return (
+            f"{settled}, but {fixed(-lead, 1)} below the labelled fit, so this is not the highest peak. EM only climbs "
+            "the hill that it starts on. Drag a start elsewhere."
+        )
+    if lead <= LEVEL:
+        return f"{settled}. It explains the bare points about as well as the labelled fit does, without seeing a label."
+    return (
+        f"{settled}, {fixed(lead, 1)} above the labelled fit. That need not make it a better classifier: EM only tries "
+        "to explain where the points lie, while the labelled fit must explain their labels too."
+    )
+
+
+def script(settings: Unlabelled) -> str:
+    densities = "".join(f"    {settings.gaussian_code(prefix)},\n" for prefix in settings.class_prefixes)
+    means = [list(settings.centre(prefix)) for prefix in settings.start_prefixes]
+    return f"""
+        densities = [\n{densities}]
+        x, labels = es.draw_labelled(es.Classifier(densities, {settings.class_priors}), {settings.n}, {settings.seed})
+
+        start = es.Mixture(es.Gaussian(mean, {settings.start_sigma}**2 * np.eye(2)) for mean in {means})
+        run = es.expectation_maximisation(
+            x, start, {settings.iteration}, covariance="{settings.form}", tolerance={TOLERANCE}
+        )
+        steps, log_likelihood = len(run.mixtures) - 1, run.log_likelihoods[-1]
+    """
+
+
+LOCAL_MAXIMUM = Unlabelled(iteration=40, a_x=-5, a_y=1, b_x=-2, b_y=-3, c_x=2, c_y=0)
+COLLAPSE = Unlabelled(iteration=6, form="diagonal", n=30, seed=4, a_x=-3, a_y=-1, b_x=1.5, b_y=0, c_x=5.5, c_y=0.5)
+
+VIEW = View(
+    name="em",
+    title="Expectation-maximisation",
+    hint="Press Play, or step with +1. Drag a start and see where EM ends. Drag a true mean in the labelled picture.",
+    defaults=Unlabelled(),
+    scene=scene,
+    script=script,
+    presets={
+        "Before the first step": Unlabelled(iteration=0),
+        "All the way to the top": Unlabelled(iteration=40),
+        "Stuck on a local maximum": LOCAL_MAXIMUM,
+        "A component collapses onto one point": COLLAPSE,
+        "Two classes that overlap": Unlabelled(iteration=40, classes="2", n=300, c1_x=-0.5, c2_x=0.5, c2_y=0.5),
+    },
+)
