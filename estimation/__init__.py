@@ -17,6 +17,7 @@ from estimation.classifier import Classifier
 from estimation.credible import Intervals, credible_region, mean_intervals, repeated_intervals
 from estimation.density import Density
 from estimation.draws import LabelledSample, draw, draw_labelled
+from estimation.each_sample import summarise_each
 from estimation.elliptical import Elliptical
 from estimation.em import Collapse, EMRun, expectation_maximisation, name_components, starting_mixture
 from estimation.errors import EstimationError, SingularFitError
@@ -205,6 +206,7 @@ __all__ = [
     "starting_mixture",
     "stratified_folds",
     "summarise",
+    "summarise_each",
     "tally",
     "train",
     "train_many",
