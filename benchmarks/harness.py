@@ -15,13 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, ViewportSize, sync_playwright
 
 from dashboard.catalogue import labs_in
 from dashboard.view import View
 
 ROOT = Path(__file__).resolve().parents[1]
-LAPTOP = {"width": 1366, "height": 768}
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 
 _BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
@@ -92,7 +92,7 @@ def chromium() -> Iterator[Browser]:
         program = find_browser(playwright)
         if program is None:
             raise RuntimeError("No Chromium or Chrome was found. Run `make browser`, or set CHROMIUM to one.")
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic", "--enable-gpu-benchmarking"])
         try:
             yield browser
         finally:

@@ -74,7 +74,7 @@ class Control(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Slider(Control):
-    """A number. The thumb moves by `step`, or along a logarithmic ladder of round values if there is none.
+    """A number. The thumb moves by `step`, or along `rungs`, or else along a logarithmic ladder of round values.
 
     Typed values may lie between the stops, and beyond the ends as far as `limits`. With `play`, the slider can run by
     itself at that many stops a second.
@@ -88,6 +88,7 @@ class Slider(Control):
     limits: tuple[float, float] | None = None
     concept: Concept | None = None
     play: float | None = None
+    rungs: tuple[float, ...] = ()
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -95,6 +96,8 @@ class Slider(Control):
 
     @cached_property
     def stops(self) -> tuple[float, ...]:
+        if self.rungs:
+            return self.rungs
         if self.step:
             count = round((self.high - self.low) / self.step)
             values = {round(self.low + index * self.step, 10) for index in range(count + 1)}
@@ -110,7 +113,12 @@ class Slider(Control):
 
     def nearest(self, value: float) -> float:
         """The tidy allowed value nearest to one that a drag produced."""
-        tidy = round(round(value / self.step) * self.step, 10) if self.step else float(f"{value:.3g}")
+        if self.rungs:
+            return min(self.rungs, key=lambda rung: abs(rung - value))
+        if self.step:
+            tidy = round(round(value / self.step) * self.step, 10)
+        else:
+            tidy = value if self.whole else float(f"{value:.3g}")
         inside = min(max(tidy, self.bounds[0]), self.bounds[1])
         return round(inside) if self.whole else float(inside)
 

@@ -59,10 +59,9 @@ def open_link(lab: Lab, link: Mapping[str, str]) -> tuple[Experiment, list[str]]
     view = views.get(link.get("view", ""))
     if view is None and "view" in link:
         notices.append(f"The view (view) was not changed: {quoted(link['view'])} is not one of {', '.join(views)}.")
-    if view is None and mode.step:
-        start = guided(lab, mode)
-    else:
-        view = view or lab.views[0]
-        start = Experiment(view, view.defaults, mode)
+    start = guided(lab, mode) if mode.step else Experiment(lab.views[0], lab.views[0].defaults, mode)
+    if view:
+        # A link that names its view says for itself whether the truth is hidden.
+        start = Experiment(view, start.settings if view is start.view else view.defaults, mode)
     settings, faults = start.settings.read(link)
     return replace(start, settings=settings), notices + faults

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.lab import Lab
 from dashboard.links import open_link
 from dashboard.live.chart import live_chart
+from dashboard.notation import counted
 from dashboard.problem import Problem
 from dashboard.shell import open_page
 
@@ -41,7 +42,8 @@ def _folded_sections(address: str, lab: Lab) -> None:
 def _exercise(problem: Problem, key: str) -> None:
     st.markdown(problem.question)
     with st.form(f"form-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        text = st.text_input(f"Your answer, to {problem.decimals} decimals", key=f"answer-{key}", width=240)
+        precision = f", to {counted(problem.decimals, 'decimal')}" if problem.decimals else ""
+        text = st.text_input(f"Your answer{precision}", key=f"answer-{key}", width=240)
         st.form_submit_button("Check")
     if text:
         is_right, verdict = problem.mark(text)

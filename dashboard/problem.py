@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from dashboard.notation import parse_number
+from dashboard.notation import counted, parse_number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +33,6 @@ class Problem:
         for advice, slip in self.slips.items():
             if abs(given - slip) <= tolerance:
                 return False, f"Not quite. {advice}"
-        if abs(given - self.answer) <= 10 * tolerance:
-            return False, f"Close. Keep more digits as you work, and give {self.decimals} decimals."
+        if self.decimals and abs(given - self.answer) <= 10 * tolerance:
+            return False, f"Close. Keep more digits as you work, and give {counted(self.decimals, 'decimal')}."
         return False, "Not quite. Try again, or open the worked solution."

@@ -56,7 +56,8 @@ class Settings(BaseModel):
         """The settings once a handle is at (x, y).
 
         A handle is usually named after the fields that hold its place: "a" across, ",b" up and down, "a,b" both.
-        Override this for any other handle, such as the tip of an ellipse's axis.
+        Override this for any other handle, such as the tip of an ellipse's axis. Within a slider's range, a handle
+        named after that one slider moves it in the browser and never comes here.
         """
         place = zip(handle.split(","), (x, y), strict=False)
         return self.near(**{name: value for name, value in place if isinstance(self.controls().get(name), Slider)})

@@ -24,7 +24,9 @@ figure.add_trace(go.Scatter(x=grid, y=stats.norm.pdf(grid, theta, assumed_sigma)
 figure.add_trace(go.Scatter(x=x, y=np.zeros(n), mode="markers"), 1, 1)
 for row, curve in ((2, np.exp(log_likelihood)), (3, log_likelihood)):
     figure.add_trace(go.Scatter(x=grid, y=curve), row, 1)
-    figure.add_trace(go.Scatter(x=[theta, x.mean()], y=np.interp([theta, x.mean()], grid, curve), mode="markers"), row, 1)
+    figure.add_trace(
+        go.Scatter(x=[theta, x.mean()], y=np.interp([theta, x.mean()], grid, curve), mode="markers"), row, 1
+    )
 figure.update_layout(height=600, showlegend=False)
 st.plotly_chart(figure)
 st.metric("ML estimate θ̂", f"{x.mean():.3f}")

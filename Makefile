@@ -1,0 +1,50 @@
+PYTHON ?= python3
+ADDRESS ?= 127.0.0.1
+PORT ?= 8501
+
+BIN := .venv/bin
+BIOME := npx --yes @biomejs/biome@2.6.12
+
+.PHONY: run test check format bench browser docs
+
+run: .venv/installed
+	$(BIN)/streamlit run app.py --server.address=$(ADDRESS) --server.port=$(PORT)
+
+test: browser
+	$(BIN)/python -m benchmarks.install_nginx
+	$(BIN)/pytest $(TESTS)
+
+check: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIOME) ci --error-on-warnings
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIOME) check --write
+
+bench: browser
+	$(BIN)/python -m benchmarks.install_nginx
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: browser
+	$(BIN)/python -m docs.settings
+	$(BIN)/python -m docs.screenshots
+
+browser: .venv/installed-dev
+	$(BIN)/python -m benchmarks.install_browser
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Estimation Lab needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,139 @@
+"""Each slider and handle of each view in Chromium, beside the stock page: `python -m benchmarks.drag [PATTERN]`."""
+
+import statistics
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.gestures import WATCHER, Drag, centre_of, key_delay, thumb_path, timed_drag
+from benchmarks.harness import LAPTOP, ROOT, Server, chromium, every_view, print_table
+from benchmarks.relay import relay
+from benchmarks.scenes import sliders
+from dashboard.view import View
+
+ROUND_TRIP = 0.1
+_HEADER = ["View", "Slider", "Key ms", "× stock", "Values/s", "Pictures/s", "At 100 ms", "KB", "Requests", "Short of"]
+
+
+@dataclass(frozen=True)
+class Row:
+    view: str
+    slider: str
+    key_ms: float
+    near: Drag
+    far: Drag
+
+    def cells(self, stock_ms: float) -> list[str]:
+        kilobytes = max(self.near.kilobytes, self.far.kilobytes)
+        misses = {
+            "key": not self.key_ms <= stock_ms / 4,
+            "loopback": self.near.pictures < min(30, 0.9 * self.near.values),
+            "relay": self.far.pictures < min(30, 0.9 * self.far.values),
+            "bytes": kilobytes > 500,
+            "blank": self.near.blanks + self.far.blanks > 0,
+        }
+        rates = (self.near.values, self.near.pictures, self.far.pictures, kilobytes, self.near.requests)
+        return [
+            *(self.view, self.slider, f"{self.key_ms:.0f}", f"{stock_ms / self.key_ms:.1f}"),
+            *(f"{rate:.0f}" for rate in rates),
+            ", ".join(name for name, missed in misses.items() if missed),
+        ]
+
+
+def _tab(browser: Browser) -> Page:
+    page = browser.new_page(viewport=LAPTOP)
+    page.add_init_script(path=WATCHER)
+    return page
+
+
+def _stock(browser: Browser) -> float:
+    """Print the stock page's figures, and return its median key delay on loopback."""
+    rows, delays = [], []
+    with Server(folder=ROOT / "benchmarks/stock", flags=["--browser.gatherUsageStats=false"]) as server:
+        with relay(server.port, ROUND_TRIP) as distant:
+            for network, url in (("loopback", server.url), ("100 ms", distant)):
+                page = _tab(browser)
+                page.goto(url)
+                page.wait_for_selector(".scatterlayer .trace", state="attached")
+                page.wait_for_timeout(1000)
+                thumbs = page.get_by_role("slider").all()
+                delays.append(statistics.median(key_delay(page, thumb, "ArrowRight") for thumb in thumbs))
+                x, y = centre_of(thumbs[0])
+                drag = timed_drag(page, (x, y), (x + 120, y))
+                rows.append([network, f"{delays[-1]:.0f}", f"{drag.pictures:.0f}"])
+                page.close()
+    print_table(["Stock page", "Key ms", "Pictures/s"], rows)
+    return delays[0]
+
+
+def _open(page: Page, url: str, link: dict[str, str]) -> None:
+    """Show a link with nothing sent ahead. Back and Forward do that without loading the page again."""
+    address = f"{url}&{urlencode(link)}"
+    if page.url.startswith(url):
+        page.mouse.move(0, 0)
+        page.evaluate("(to) => { document.activeElement.blur(); history.replaceState({}, '', to) }", address)
+        page.evaluate("history.pushState({}, '', location.href); history.back()")
+        page.wait_for_timeout(60)
+    else:
+        page.goto(address)
+    page.wait_for_selector(
+        ".el-live:is([data-state=settled], [data-state=refining]) .scatterlayer .trace", state="attached"
+    )
+    page.evaluate("document.querySelector('.el-more').open = true")
+
+
+def _slider_rows(browser: Browser, title: str, near: str, far: str, view: View[Any]) -> Iterator[Row]:
+    found: dict[str, list[Any]] = {name: [] for name, _, _ in sliders(view)}
+    for url in (near, far):
+        page = _tab(browser)
+        for name, _, settings in sliders(view):
+            _open(page, url, settings.texts())
+            slider = page.locator(f"[data-name={name}] [type=range]")
+            found[name].append(timed_drag(page, *thumb_path(slider)))
+            if url == near:
+                _open(page, url, settings.texts())
+                key = slider.evaluate("(range) => (range.value < range.max / 2 ? 'ArrowRight' : 'ArrowLeft')")
+                found[name].insert(0, key_delay(page, slider, key))
+        page.close()
+    return (Row(title, name, *measured) for name, measured in found.items())
+
+
+def _handle_rows(browser: Browser, title: str, url: str, view: View[Any]) -> Iterator[list[str]]:
+    page = _tab(browser)
+    _open(page, url, view.defaults.texts())
+    names = page.eval_on_selector_all(".el-handle:not([hidden])", "(all) => all.map((one) => one.dataset.handle)")
+    for name in dict.fromkeys(name for name in names if not name.startswith("point:") or name == "point:0"):
+        _open(page, url, view.defaults.texts())
+        x, y = centre_of(page.locator(f"[data-handle='{name}']").first)
+        middle_x, middle_y = centre_of(page.locator(f".el-canvas:has([data-handle='{name}'])").first)
+        drag = timed_drag(page, (x, y), (x + (150 if x < middle_x else -150), y + (80 if y < middle_y else -80)))
+        is_short = drag.pictures < 15 or drag.kilobytes > 500 or drag.blanks
+        yield [title, name, f"{drag.pictures:.0f}", f"{drag.kilobytes:.0f}", "yes" if is_short else ""]
+    page.close()
+
+
+def main(pattern: str = "") -> None:
+    views = every_view(pattern)
+    with chromium() as browser:
+        stock_ms = _stock(browser)
+        with Server() as server, relay(server.port, ROUND_TRIP) as distant:
+            rows = (
+                row.cells(stock_ms)
+                for title, (address, view) in views.items()
+                for row in _slider_rows(browser, title, f"{server.url}/{address}", f"{distant}/{address}", view)
+            )
+            print_table(_HEADER, rows)
+            handles = (
+                row
+                for title, (address, view) in views.items()
+                for row in _handle_rows(browser, title, f"{server.url}/{address}", view)
+            )
+            print_table(["View", "Handle", "Pictures/s", "KB", "Short"], handles)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,104 @@
+"""What holds in a browser for every view, found by looking in pages/."""
+
+import base64
+import io
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from playwright.sync_api import expect
+from plotly.io.json import to_json_plotly
+from scipy import ndimage
+
+from benchmarks.gestures import centre_of, thumb_path
+from benchmarks.harness import ROOT, every_view, settle
+from dashboard.catalogue import labs_in
+from tests.browser.using import box, control, expected, link_with, press, shown, visit
+
+VIEWS = every_view()
+each_view = pytest.mark.parametrize(("address", "view"), VIEWS.values(), ids=VIEWS)
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+BOTH_DRAWINGS = (ROOT / "tests/browser/both_drawings.js").read_text(encoding="utf-8")
+
+
+def serious_faults(page, within=".el-live"):
+    faults = Axe().run(page, context=within).response["violations"]
+    return [(f["id"], f["nodes"][0]["html"]) for f in faults if f["impact"] in ("serious", "critical")]
+
+
+@each_view
+def test_a_view_fits_a_laptop_and_is_accessible_in_both_themes(page, server, address, view):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    visit(page, server, address)
+    assert shown(page) == expected(view, {})
+    for part in (".el-controls", ".el-main", ".el-readouts", ".el-sentence"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.locator(".el-controls").evaluate("(column) => column.scrollHeight <= column.clientHeight")
+    for theme in ("light", "dark"):
+        page.emulate_media(color_scheme=theme)
+        expect(page.locator(".el-live")).to_have_css("color-scheme", theme)
+        assert serious_faults(page) == []
+    assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+@each_view
+def test_on_a_phone_the_picture_stays_in_view_and_nothing_scrolls_sideways(open_tab, server, address, view):
+    page = open_tab(**PHONE)
+    visit(page, server, address)
+    assert page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth <= innerWidth")
+    page.locator(".el-range:visible").last.evaluate("(slider) => slider.scrollIntoView({ block: 'end' })")
+    expect(page.locator(".el-main")).to_be_in_viewport(ratio=0.99)
+
+
+def test_sliders_and_handles_move_by_touch(open_tab, server):
+    page = open_tab(**PHONE)
+    visit(page, server, "likelihood")
+    finger = page.context.new_cdp_session(page)
+
+    def swipe(start, across):
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            touches = [{"x": start[0] + share * across, "y": start[1]}]
+            finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        settle(page)
+
+    swipe(centre_of(page.locator("[data-handle=theta]").first), 80)
+    assert float(box(page, "theta").input_value()) > 1
+    control(page, "mu").evaluate("(slider) => slider.scrollIntoView({ block: 'end' })")
+    swipe(thumb_path(control(page, "mu"))[0], 80)
+    mu = box(page, "mu").input_value()
+    assert float(link_with(page, mu=mu)["mu"]) > 2
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_home_page_the_guide_and_the_dialogs_are_accessible(open_tab, server, theme):
+    page = open_tab(color_scheme=theme)
+    page.goto(server.url)
+    expect(page.locator(".el-marks[width]")).to_have_count(len(labs_in(ROOT / "pages")), timeout=60_000)
+    assert serious_faults(page, "[data-testid=stMainBlockContainer]") == []
+    visit(page, server, "likelihood?step=1&n=bad")
+    assert serious_faults(page) == []
+    for dialog in ("Share", "Download"):
+        press(page, dialog)
+        assert serious_faults(page) == []
+        page.keyboard.press("Escape")
+
+
+def ink(data_url):
+    image = Image.open(io.BytesIO(base64.b64decode(data_url.partition(",")[2])))
+    return np.asarray(image.convert("RGBA"))[..., 3] / 255
+
+
+@each_view
+def test_the_canvas_draws_what_plotly_draws_in_a_download(page, server, address, view):
+    visit(page, server, "likelihood")
+    for figure in view.first_scene(view.defaults).figures:
+        drawn = figure.plotly()
+        traces = [trace for trace in drawn["data"] if trace["mode"] != "text"]
+        painted, exported = map(ink, page.evaluate(BOTH_DRAWINGS, to_json_plotly({**drawn, "data": traces})))
+        # Blurring forgives where along a line its dashes fall.
+        difference = ndimage.gaussian_filter(painted - exported, 5)
+        assert np.abs(difference).sum() < 0.1 * exported.sum(), figure.title

@@ -1,0 +1,106 @@
+import csv
+import html
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, settle
+from dashboard.catalogue import labs_in
+from dashboard.exports import qr_code
+from dashboard.labs.unknown_mean import VIEW
+from tests.browser.using import box, link_with, press, visit
+
+LABS = labs_in(ROOT / "pages")
+
+
+def test_the_home_page_leads_to_each_lab_in_teaching_order(page, server):
+    page.goto(server.url)
+    cards = page.locator(".st-key-gallery a")
+    expect(cards).to_contain_text([lab.question for lab in LABS.values()], timeout=60_000)
+    expect(page.locator(".st-key-gallery .el-marks[width]")).to_have_count(len(LABS), timeout=60_000)
+    cards.first.click()
+    settle(page)
+    assert (
+        page.evaluate("performance.getEntriesByType('resource').filter((r) => /plotly.min/.test(r.name)).length") == 1
+    )
+
+
+def test_one_key_leads_through_every_step_of_every_lab(page, server):
+    visit(page, server, "likelihood?step=1&present=1")
+    expect(page.locator(".st-key-menu")).to_be_hidden()
+    for lab in LABS.values():
+        for step in lab.steps:
+            for words in (step.ask, step.answer):
+                expect(page.locator(".el-guide")).to_contain_text(words, timeout=60_000)
+                page.wait_for_selector(".el-live[data-present]:is([data-state=settled], [data-state=refining])")
+                page.keyboard.press("PageDown")
+    page.keyboard.press("Escape")
+    expect(page.locator(".st-key-menu")).to_be_visible()
+
+
+def test_the_truth_is_hidden_until_the_answer(page, server):
+    visit(page, server, "likelihood")
+    press(page, "Guide me")
+    expect(box(page, "mu")).to_be_hidden()
+    press(page, "Reveal")
+    expect(box(page, "mu")).to_be_visible()
+    link_with(page, step="1", answer="1")
+
+
+def test_present_has_keys_for_play_and_a_new_sample(page, server):
+    visit(page, server, "bayes?present=1&n=0&seed=1")
+    page.keyboard.press("n")
+    expect(box(page, "seed")).not_to_have_value("1")
+    page.keyboard.press("p")
+    expect(box(page, "n")).not_to_have_value("0")
+
+
+@pytest.mark.parametrize("has_clipboard", [True, False])
+def test_share_copies_the_whole_link_and_shows_its_code(open_tab, server, has_clipboard):
+    page = open_tab(permissions=["clipboard-read", "clipboard-write"])
+    if not has_clipboard:
+        page.add_init_script("navigator.clipboard.writeText = () => Promise.reject(new Error('denied'))")
+    visit(page, server, "likelihood?theta=2&embed=true")
+    page.get_by_role("button", name="Share").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Copied.")
+    expect(dialog).to_contain_text("others can't open it")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == f"{server.url}/likelihood?view=mean&n=6&seed=1&points=&mu=1&sigma=1&theta=2&assumed_sigma=1"
+    dialog.get_by_text("Lock or hide controls").click()
+    dialog.get_by_label("True mean μ").select_option("Locked")
+    expect(dialog.get_by_role("img")).to_have_attribute("src", qr_code(f"{copied}&lock=mu"))
+    snippet = dialog.get_by_role("textbox", name="For a course page").input_value()
+    assert html.unescape(re.search(r'src="(.*?)"', snippet)[1]) == f"{copied}&lock=mu&embed=true"
+
+
+def test_the_figure_the_sample_and_the_script_can_be_taken_away(page, server):
+    visit(page, server, "likelihood")
+    page.get_by_role("button", name="Download").click()
+
+    def saved(label):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).click()
+        return download.value.path().read_bytes()
+
+    assert saved("PNG").startswith(b"\x89PNG")
+    svg = saved("SVG").decode()
+    assert "truth" in svg
+    assert "var(--" not in svg
+    _, *rows = csv.reader(saved("CSV").decode().splitlines())
+    assert [float(x) for (x,) in rows] == VIEW.defaults.sample().tolist()
+    page.get_by_role("button", name="Show the Python").click()
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(re.compile("import estimation as es"))
+
+
+def test_an_exercise_names_a_slip_and_accepts_the_answer(page, server):
+    problem = LABS["likelihood"].exercises[0](5)
+    advice, slip = next(iter(problem.slips.items()))
+    visit(page, server, "likelihood?seed=5")
+    page.get_by_text("Check yourself").click()
+    answer = page.get_by_label("Your answer").first
+    for typed, verdict in ((slip, advice), (problem.answer, "Right.")):
+        answer.fill(f"{typed:.2f}".replace(".", ","))
+        answer.press("Enter")
+        expect(page.get_by_text(verdict)).to_be_visible(timeout=30_000)

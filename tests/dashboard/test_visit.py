@@ -1,0 +1,83 @@
+"""The server's side of the live chart, asked as a browser would ask."""
+
+from dataclasses import replace
+
+import pytest
+
+from dashboard.lab import Lab
+from dashboard.labs.unknown_mean import VIEW, scene
+from dashboard.live.ahead import stops_ahead
+from dashboard.live.protocol import Motion
+from dashboard.live.visit import Visit
+from dashboard.live.wire import unpack
+from dashboard.view import Refinement
+
+LINK = {"view": "mean", **VIEW.defaults.texts()}
+AT_REST = {"field": "theta", "at": 60, "velocity": 0, "round_trip": 0.1, "have": []}
+
+
+def visit_to(view=VIEW):
+    return Visit(Lab(number=1, title="", question="", views=[view]))
+
+
+def ask(visit, **request):
+    *frames, summary = unpack(visit.answer({"id": "7", "link": LINK, **request}))
+    assert summary["id"] == "7"
+    return frames, summary
+
+
+def test_a_frame_sent_ahead_is_the_frame_of_its_stop(monkeypatch):
+    monkeypatch.setattr("dashboard.live.visit.TURNS.may_work_ahead", lambda _: True)
+    (wanted, *ahead), _ = ask(visit_to(), motion=AT_REST)
+    stops = VIEW.defaults.controls()["theta"].stops
+    assert wanted["sentence"] == scene(VIEW.defaults).sentence
+    assert [frame["stop"] for frame in ahead[:4]] == [61, 59, 62, 58]
+    for frame in ahead:
+        assert frame["sentence"] == scene(VIEW.defaults.near(theta=stops[frame["stop"]])).sentence
+
+
+def test_a_fast_thumb_gets_spaced_stops_from_where_it_will_be():
+    stops = stops_ahead(Motion(**AT_REST | {"at": 100, "velocity": -200, "have": [81]}), 161, 50)
+    assert stops[:4] == [85, 77, 73, 69]
+    assert min(stops) < 100 - 200 * 2 * 0.1
+
+
+def test_a_slow_thumb_gets_every_stop_up_to_the_end():
+    assert stops_ahead(Motion(**AT_REST | {"at": 5, "velocity": 10, "have": [7]}), 10, 50) == [6, 8, 9]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"link": "n=3"},
+        {"link": {"n": 3}},
+        {"link": {"n": "1" * 10_000}},
+        {"link": {str(name): "" for name in range(1000)}},
+        {"action": {"kind": "run"}},
+        {"action": {"kind": "drag", "handle": "theta", "x": float("nan"), "y": 0}},
+        {"motion": AT_REST | {"velocity": 1e30}},
+        {"motion": AT_REST | {"have": list(range(10_000))}},
+    ],
+)
+def test_a_malformed_request_is_refused_with_no_frame(request_):
+    frames, summary = ask(visit_to(), **request_)
+    assert (frames, summary["failed"]) == ([], True)
+
+
+def test_a_fault_in_a_scene_goes_to_the_log_and_not_to_the_visitor(caplog):
+    _, summary = ask(visit_to(replace(VIEW, scene=lambda _: 1 / 0)))
+    assert summary["notices"] == ["The server could not draw that. Its log has the cause."]
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_slow_view_gains_one_batch_a_request_and_keeps_them_while_they_apply():
+    refinement = Refinement(batch=lambda _, earlier: len(earlier), count=lambda _: 3, key=lambda s: s.n, doing="")
+    visit = visit_to(replace(VIEW, refinement=refinement, scene=lambda s, done: replace(scene(s), sentence=str(done))))
+    frames = [ask(visit, link=LINK | change)[0][0] for change in ({}, {}, {"theta": "2"}, {}, {"n": "9"})]
+    assert [frame["sentence"] for frame in frames] == ["[0]", "[0, 1]", "[0, 1, 2]", "[0, 1, 2]", "[0]"]
+    assert ["progress" in frame for frame in frames] == [True, True, False, False, True]
+
+
+def test_a_carried_sample_applies_only_where_it_is_shared_and_fits():
+    _, summary = ask(visit_to(), action={"kind": "open", "link": {}, "carried": {"n": "0", "mu": "2", "theta": "3"}})
+    assert (summary["link"], summary["notices"]) == (LINK | {"mu": "2"}, [])

@@ -1,0 +1,38 @@
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from benchmarks.harness import ROOT
+from dashboard.catalogue import labs_in
+from dashboard.links import open_link
+from docs import settings
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LINKS = sorted(
+    {link for page in PAGES for link in re.findall(r"localhost:8501/(\w+)\??([^\s)\"`]*)", page.read_text("utf-8"))}
+)
+
+
+@pytest.mark.parametrize(("address", "query"), LINKS)
+def test_every_link_in_the_docs_opens_whole(address, query):
+    lab, link = labs_in(ROOT / "pages")[address], dict(parse_qsl(query.replace("&amp;", "&"), keep_blank_values=True))
+    if not lab.views:
+        assert not link
+        return
+    experiment, notices = open_link(lab, link)
+    names = experiment.settings.controls().keys()
+    assert notices == []
+    assert link.keys() <= {*names, *experiment.mode.controls(), "view", "embed"}
+    assert {*experiment.mode.lock, *experiment.mode.hide} <= names
+    assert experiment.view.first_scene(experiment.settings).readouts
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_file_that_a_page_links_to_exists(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_settings_page_matches_the_declarations():
+    assert settings.PAGE.read_text("utf-8") == settings.page(), "run `make docs`"
