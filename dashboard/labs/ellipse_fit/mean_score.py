@@ -53,7 +53,8 @@ def _plane(settings: EllipseFit, sample: Sample, guess: es.Gaussian, pulls: es.A
     cloud(panel, sample.x, DATA)
     tips = guess.mean + scale * pulls
     vector_arrows(panel, guess.mean, tips[:_MOST_ARROWS], DATA, name="pulls", opacity=0.7)
-    vector_arrows(panel, guess.mean, tips.mean(axis=0), GUESS, name="their average")
+    # Rounded, so that a balance leaves no arrowhead behind.
+    vector_arrows(panel, guess.mean, guess.mean + (scale * pulls.mean(axis=0)).round(4), GUESS, name="their average")
     panel.points(sample.summary.mean[0], sample.summary.mean[1], ML, size=11, name="μ̂")
     panel.note(f"The first {_MOST_ARROWS} pulls are drawn" if settings.n > _MOST_ARROWS else "", CANDIDATE)
     panel.handles.append(settings.mean_handle("guess", "Your mean", GUESS))
