@@ -119,14 +119,17 @@ class Tab:
         while not (message := await self.receive()).HasField("file_urls_response"):
             pass
         urls = message.file_urls_response.file_urls[0]
-        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'.encode()
+        await asyncio.to_thread(self._change_file, "PUT", urls.upload_url, head + content + b"\r\n--edge--\r\n")
         state = WidgetState(id=self.shown("file_uploader")[0].id)
+        for replaced in self.widgets.get(state.id, state).file_uploader_state_value.uploaded_file_info:
+            await asyncio.to_thread(self._change_file, "DELETE", replaced.file_urls.delete_url)
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, size=len(content), file_id=urls.file_id, file_urls=urls
         )
         await self.rerun(state)
 
-    def _put(self, path: str, name: str, content: bytes) -> None:
+    def _change_file(self, method: str, path: str, form: bytes | None = None) -> None:
         health, _ = self.host.request("GET", "/_stcore/health")
         token = SimpleCookie(health.headers["Set-Cookie"])["_streamlit_xsrf"].value
         headers = {
@@ -134,10 +137,9 @@ class Tab:
             "X-Xsrftoken": token,
             "Content-Type": "multipart/form-data; boundary=edge",
         }
-        head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
-        response, text = self.host.request("PUT", path, headers, head.encode() + content + b"\r\n--edge--\r\n")
+        response, text = self.host.request(method, path, headers, form)
         if response.status != http.client.NO_CONTENT:
-            raise RuntimeError(f"The upload was refused with {response.status}: {text!r}")
+            raise RuntimeError(f"{method} was refused with {response.status}: {text!r}")
 
 
 @asynccontextmanager

@@ -22,7 +22,7 @@ _MOST_AHEAD_SECONDS = 0.04
 _PAUSE_PER_VISITOR = 0.02
 _LONGEST_CROWD_PAUSE = 0.6
 # A queue shows what a head count can't: a slower machine, or someone's upload.
-_PAUSE_PER_SECOND_QUEUED = 10
+_PAUSE_PER_SECOND_QUEUED = 20
 _LONGEST_PAUSE = 1.2
 
 
@@ -78,7 +78,8 @@ class Turns:
         """
         if self._crowd <= _SMALL_CROWD:
             return 0
-        now, share = self._clock(), max(_LEAST_SHARE_FOR_BATCHES, self._spare_share)
+        # Frames sent ahead draw on the spare time too.
+        now, share = self._clock(), max(_LEAST_SHARE_FOR_BATCHES, self._spare_share / 2)
         self._batches_paid_at = max(now, self._batches_paid_at) + batch_seconds / share
         return self._batches_paid_at - now
 
