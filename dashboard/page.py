@@ -25,11 +25,13 @@ def mount(page_file: str) -> None:
 
 @st.fragment
 def _folded_sections(address: str, lab: Lab) -> None:
+    # A view that draws no sample keeps the last seed.
+    settings = open_link(lab, st.query_params.to_dict())[0].settings
+    seed = st.session_state["seed"] = getattr(settings, "seed", st.session_state.get("seed", 1))
     # Only an open section is drawn, which keeps reruns cheap and KaTeX out of the first load.
     exercises = st.expander("Check yourself", key=f"exercises-{address}", on_change="rerun")
     if exercises.open:
         with exercises:
-            seed = getattr(open_link(lab, st.query_params.to_dict())[0].settings, "seed", 1)
             st.caption(f"These numbers come from seed {seed}. “New sample” gives you others. Nothing is recorded.")
             for number, pose in enumerate(lab.exercises):
                 _exercise(pose(seed), key=f"{address}-{number}-{seed}")

@@ -15,6 +15,7 @@ export class Plot {
   #painted = null;
   #size = null;
   #observer;
+  #destroyed = new AbortController();
 
   /** `moved` is called whenever places on the chart may have moved on the screen. */
   constructor(node, canvas, moved) {
@@ -26,6 +27,8 @@ export class Plot {
       this.#redraw();
     });
     this.#observer.observe(node);
+    // Text on a canvas is not drawn again when its font arrives.
+    document.fonts.addEventListener("loadingdone", () => this.#painted && this.#paint(this.#painted), this.#destroyed);
   }
 
   get zoomed() {
@@ -57,6 +60,7 @@ export class Plot {
 
   destroy() {
     this.#observer.disconnect();
+    this.#destroyed.abort();
     this.figure = null;
     // A redraw that has just begun still reads the chart in its last, asynchronous steps.
     setTimeout(() => Plotly.purge(this.node), 500);
