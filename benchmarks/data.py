@@ -84,7 +84,7 @@ def browser_seconds(content: bytes) -> float:
         page = browser.new_context().new_page()
         page.goto(f"{server.url}/data")
         for repeat in range(REPEATS):
-            page.wait_for_selector(".el-still .scatterlayer .trace", state="attached", timeout=60_000)
+            page.wait_for_selector(".el-still .el-marks[width]", state="attached", timeout=60_000)
             page.wait_for_timeout(1_000)
             # Each upload has classes of its own, so that its table can be told from the last one's.
             file = Path(folder, f"{repeat}.csv")

@@ -11,6 +11,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 
+from tests.browser.test_every_page import serious_faults
+
 expect.set_options(timeout=60_000)
 
 
@@ -75,7 +77,10 @@ def downloaded(page, button):
     return download.value.path().read_text(encoding="utf-8-sig")
 
 
-def test_the_page_opens_on_an_example_and_every_tab_draws(lab):
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_page_opens_on_an_example_and_every_tab_draws_accessibly(open_tab, server, theme):
+    lab = open_tab(color_scheme=theme)
+    lab.goto(f"{server.url}/data")
     expect(lab.get_by_text("stratified 5-fold cross-validation with seed 1")).to_be_visible()
     expect(lab.get_by_text("a shared link won't carry them")).to_be_visible()
     for tab, title in [
@@ -85,7 +90,8 @@ def test_the_page_opens_on_an_example_and_every_tab_draws(lab):
         ("One feature", "The posterior sharpens"),
     ]:
         open_tab_named(lab, tab)
-        expect(lab.locator("figure", has_text=title).locator(".scatterlayer .trace").first).to_be_attached()
+        expect(lab.locator("figure", has_text=title).locator(".el-marks[width]")).to_be_attached()
+        assert serious_faults(lab, ".st-key-data-page") == []
     assert "<svg" in downloaded(lab, "SVG")
 
 

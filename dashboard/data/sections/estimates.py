@@ -20,7 +20,7 @@ from dashboard.palette import class_concept
 _MOST_FEATURES = 10
 _DIGITS = 5
 # The page's font sets a combining hat beside a capital sigma, and not over it.
-_SIGMA_HAT = tag("span.hat", "Σ", role="img", aria_label="Σ̂")
+_SIGMA_HAT = tag("span.hat", "Σ̂")
 
 
 def show_estimates(dataset: Dataset) -> None:
