@@ -57,7 +57,7 @@ class Record:
 
 
 class Hands:
-    """The Node.js process that runs hands.mjs."""
+    """The Node.js process that runs hands.js."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin
@@ -79,7 +79,7 @@ class Hands:
         async for line in self._output:
             message = json.loads(line)
             self._inboxes[message["student"]].put_nowait(message)
-        raise RuntimeError("hands.mjs stopped.")
+        raise RuntimeError("hands.js stopped.")
 
 
 @asynccontextmanager
@@ -94,7 +94,7 @@ async def running(*jobs: Job) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def hands() -> AsyncIterator[Hands]:
-    script, pipe = Path(__file__).with_name("hands.mjs"), asyncio.subprocess.PIPE
+    script, pipe = Path(__file__).with_name("hands.js"), asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(_NODE, "--no-warnings", script, stdin=pipe, stdout=pipe)
     try:
         started = Hands(process)

@@ -62,7 +62,8 @@ class Hand {
 const hands = new Map();
 for await (const line of createInterface({ input: process.stdin })) {
   const { student, summary, frames, field, share } = JSON.parse(line);
-  if (!hands.has(student)) hands.set(student, new Hand((message) => console.log(JSON.stringify({ student, ...message }))));
+  if (!hands.has(student))
+    hands.set(student, new Hand((message) => console.log(JSON.stringify({ student, ...message }))));
   if (summary) hands.get(student).receive(summary, frames);
   else hands.get(student).drag(field, share);
 }
