@@ -83,15 +83,16 @@ def browser_seconds(content: bytes) -> float:
     with Server() as server, chromium() as browser, tempfile.TemporaryDirectory() as folder:
         page = browser.new_context().new_page()
         page.goto(f"{server.url}/data")
-        for repeat in range(REPEATS):
-            page.wait_for_selector(".el-still .el-marks[width]", state="attached", timeout=60_000)
+        file = Path(folder, "benchmark.csv")
+        file.write_bytes(content)
+        for _ in range(REPEATS):
+            page.wait_for_selector(".legendtext:has-text('setosa')", timeout=60_000)
             page.wait_for_timeout(1_000)
-            # Each upload has classes of its own, so that its table can be told from the last one's.
-            file = Path(folder, f"{repeat}.csv")
-            file.write_bytes(content.replace(b"kind", f"run{repeat}".encode()))
-            page.evaluate(_WATCH, f"run{repeat}0")
+            page.evaluate(_WATCH, "kind0")
             page.locator("input[type=file]").first.set_input_files(file)
             times.append(page.evaluate("window.elapsed"))
+            # The page goes back to its example, and the server forgets the file.
+            page.get_by_role("button", name="Remove my data").click()
     return float(statistics.median(times))
 
 
