@@ -74,8 +74,21 @@ def percent(probability: float, decimals: int = 1) -> str:
     return fixed(100 * probability, decimals) + "%"
 
 
+def share_text(share: float, decimals: int = 0) -> str:
+    """A share in percent, never rounded to none or to all unless that is what it is."""
+    gap = min(share, 1 - share)
+    if 0 < gap < 1e-4:
+        return "under 0.01%" if share < 0.5 else "over 99.99%"
+    return percent(share, max(decimals, math.ceil(-math.log10(gap)) - 2) if gap > 0 else 0)
+
+
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
+
+
+def class_name(index: int) -> str:
+    """ω₁ for the class at index 0."""
+    return f"ω{subscript(index + 1)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -45,18 +45,20 @@ class PlaneSettings(Settings):
         return getattr(self, f"{prefix}_x"), getattr(self, f"{prefix}_y")
 
     def cov(self, prefix: str) -> es.Array:
-        axes = self._axes(prefix)
-        return axes.T @ axes
+        a, b, angle = self._shape(prefix)
+        return es.cov_from_axes(a, b, math.radians(angle))
 
     def gaussian(self, prefix: str) -> es.Gaussian:
         return es.Gaussian(self.centre(prefix), self.cov(prefix))
 
+    def centre_code(self, prefix: str) -> str:
+        return f"[{', '.join(map(spelled, self.centre(prefix)))}]"
+
     def cov_code(self, prefix: str) -> str:
-        rows = (", ".join(f"{entry:z.12g}" for entry in row) for row in self.cov(prefix))
-        return "[[" + "], [".join(rows) + "]]"
+        return "es.cov_from_axes({}, {}, np.radians({}))".format(*map(spelled, self._shape(prefix)))
 
     def gaussian_code(self, prefix: str) -> str:
-        return f"es.Gaussian([{', '.join(map(spelled, self.centre(prefix)))}], {self.cov_code(prefix)})"
+        return f"es.Gaussian({self.centre_code(prefix)}, {self.cov_code(prefix)})"
 
     def mean_handle(self, prefix: str, label: str, concept: Concept) -> Handle:
         return Handle(f"{prefix}_x,{prefix}_y", label, *self.centre(prefix), concept)
@@ -78,8 +80,11 @@ class PlaneSettings(Settings):
         sigma = math.hypot(x - centre_x, y - centre_y) / _RADIUS
         return self.near(**{f"{prefix}_{axis}": sigma, f"{prefix}_angle": math.remainder(turn, 360)})
 
+    def _shape(self, prefix: str) -> tuple[float, float, float]:
+        return getattr(self, f"{prefix}_a"), getattr(self, f"{prefix}_b"), getattr(self, f"{prefix}_angle")
+
     def _axes(self, prefix: str) -> es.Array:
         """The two axes as rows, each one σ long."""
-        a, b, angle = (getattr(self, f"{prefix}_{part}") for part in ("a", "b", "angle"))
+        a, b, angle = self._shape(prefix)
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         return np.array([[a * cos, a * sin], [-b * sin, b * cos]])

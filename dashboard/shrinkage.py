@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from dashboard.controls import Group, Switch
-from dashboard.notation import percent, significant
+from dashboard.notation import percent, share_text, significant
 from dashboard.palette import MAP, ML
 from dashboard.scene import Readout
 
@@ -14,14 +14,9 @@ FlatPrior = Annotated[
 WHEN_NOT_FLAT = ("flat", ("0",))
 
 
-def share(fraction: float) -> str:
-    """A fraction of the way in percent, which reads as none or all only where it is."""
-    return "over 99.9%" if 0.9995 <= fraction < 1 else percent(fraction)
-
-
 def fraction_readout(numbers: dict[str, float], formula: str) -> Readout:
     ratio = "∞" if math.isinf(numbers["ratio"]) else significant(numbers["ratio"])
-    return Readout("Way to x̄: r/(1 + r)", share(numbers["fraction"]), MAP, note=f"r = {formula} = {ratio}")
+    return Readout("Way to x̄: r/(1 + r)", share_text(numbers["fraction"], 1), MAP, note=f"r = {formula} = {ratio}")
 
 
 def error_readouts(numbers: dict[str, float]) -> list[Readout]:

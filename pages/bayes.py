@@ -2,9 +2,11 @@
 
 from dashboard.exercises.bayes import posterior_mean, predictive_variance
 from dashboard.lab import Lab, Step
-from dashboard.labs import belief_in_a_mean, belief_in_both, belief_in_the_plane
-from dashboard.labs.belief_in_a_mean import BeliefInAMean
-from dashboard.labs.belief_in_both import BEFORE_THE_SURPRISE
+from dashboard.labs import belief_in_the_plane
+from dashboard.labs.belief_in_a_mean import view as belief_in_a_mean
+from dashboard.labs.belief_in_a_mean.view import BeliefInAMean
+from dashboard.labs.belief_in_both import view as belief_in_both
+from dashboard.labs.belief_in_both.view import BEFORE_THE_SURPRISE
 from dashboard.labs.belief_in_the_plane import BeliefInThePlane
 from dashboard.page import mount
 

@@ -4,9 +4,10 @@ import math
 
 from dashboard.exercises.bias import error_of_ml_variance, expected_ml_variance
 from dashboard.lab import Lab, Numbers, Step
-from dashboard.labs import convergence, sampling_distributions
-from dashboard.labs.convergence import Convergence
-from dashboard.labs.sampling_distributions import Repeated
+from dashboard.labs.convergence import view as convergence
+from dashboard.labs.convergence.settings import Convergence
+from dashboard.labs.sampling_distributions import view as sampling_distributions
+from dashboard.labs.sampling_distributions.settings import Repeated
 from dashboard.page import mount
 
 SAMPLING = r"""

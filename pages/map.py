@@ -4,9 +4,10 @@ import math
 
 from dashboard.exercises.map import map_mean, map_over_another_parameter
 from dashboard.lab import Lab, Step
-from dashboard.labs import add_prior, change_parameter, map_in_the_plane
+from dashboard.labs import add_prior, map_in_the_plane
 from dashboard.labs.add_prior import AddPrior
-from dashboard.labs.change_parameter import ChangeParameter
+from dashboard.labs.change_parameter import view as change_parameter
+from dashboard.labs.change_parameter.view import ChangeParameter
 from dashboard.labs.map_in_the_plane import MapInThePlane
 from dashboard.page import mount
 
@@ -76,12 +77,12 @@ $\bar{\mathbf x}$. It is close to ML when $r \gg 1$. A wide prior does that, and
 """
 
 CHANGE_THE_PARAMETER = r"""
-Take the mean $\mu$ as known, and write $v = \sigma^2$. A prior worth $\nu$ points of variance $v_0$ gives an
+Take the mean $\mu$ as known, and write $v = \sigma^2$. A prior worth $\nu_0$ points of variance $v_0$ gives an
 inverse-gamma posterior:
 
 $$
-p(v \mid D) \propto v^{-a-1} e^{-b/v}, \qquad a = \frac{\nu + n}{2}, \qquad
-b = \frac{\nu v_0 + \sum_k (x_k - \mu)^2}{2} .
+p(v \mid D) \propto v^{-a-1} e^{-b/v}, \qquad a = \frac{\nu_0 + n}{2}, \qquad
+b = \frac{\nu_0 v_0 + \sum_k (x_k - \mu)^2}{2} .
 $$
 
 Now use another parameter $\varphi$. Matching stretches of $v$ and $\varphi$ must hold the same probability, so the

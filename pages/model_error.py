@@ -2,9 +2,9 @@
 
 from dashboard.exercises.model_error import error_of_the_ml_rule, threshold_with_unlimited_data
 from dashboard.lab import Lab, Step
-from dashboard.labs import wrong_model, wrong_model_2d
-from dashboard.labs.wrong_model import WrongModel
-from dashboard.labs.wrong_world import WrongWorld
+from dashboard.labs.wrong_model import line, plane
+from dashboard.labs.wrong_model.line import WrongModel
+from dashboard.labs.wrong_model.plane_settings import WrongWorld
 from dashboard.page import mount
 
 ONE_FEATURE = r"""
@@ -17,8 +17,7 @@ $$
 $$
 
 This is the middle panel, where the thin curve is this sample's $l(\mu)/n$, each drawn against its own peak.
-The limit peaks at the true mean, whatever the true variance or shape.
-A prior adds one term,
+The limit peaks at the true mean, whatever the true variance or shape. A prior adds one term,
 $\ln p(\mu)$, to the $n$ terms of $l(\mu)$, and the predictive's extra variance $\sigma_n^2$ tends to zero. So MAP and
 Bayesian estimation end at the same rule.
 
@@ -91,12 +90,12 @@ LAB = Lab(
     number=8,
     title="Model error",
     question="What if the model is wrong?",
-    views=[wrong_model.VIEW, wrong_model_2d.VIEW],
+    views=[line.VIEW, plane.VIEW],
     steps=[
         Step(
             before=WrongModel(n=10_000),
             ask="Ten thousand points put ML's μ at 1. Can any other μ make fewer errors? Drag it and watch your error.",
-            after=WrongModel(n=10_000, guess=3.05),
+            after=WrongModel(n=10_000, guess_mu=3.05),
             answer="Yes: μ = 3.05 errs 31.5%, against 37.3%. It is far less likely, but it puts the threshold where "
             "the true curves cross.",
             holds=lambda before, after: (
@@ -120,7 +119,7 @@ LAB = Lab(
         Step(
             before=WrongModel(),
             ask="Now make class 2's variance a million. The classes hardly overlap. Does ML's error fall?",
-            after=WrongModel(var2=1e6),
+            after=WrongModel(variance2=1e6),
             answer="It rises, to 40.4%, while Bayes falls to 0.2%. Any one threshold gives away half of class 2.",
             holds=lambda before, after: (
                 before["limit_error"] < after["limit_error"]
@@ -131,7 +130,7 @@ LAB = Lab(
             before=WrongModel(),
             ask="Give both classes a true variance of 10, and still assume 1. Now both models are wrong. Is ML further "
             "from Bayes?",
-            after=WrongModel(var1=10),
+            after=WrongModel(variance1=10),
             answer="No, it reaches Bayes. With equal class priors the threshold is halfway between the means, whatever "
             "variance they share.",
             holds=lambda _, after: abs(after["limit_error"] - after["bayes_error"]) < 1e-12,

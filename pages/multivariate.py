@@ -4,8 +4,9 @@ import math
 
 from dashboard.exercises.multivariate import covariance_by_hand, gradient_by_hand
 from dashboard.lab import Lab, Step
-from dashboard.labs import ellipse_fit, quadratic_form
-from dashboard.labs.ellipse_fit import EllipseFit
+from dashboard.labs import quadratic_form
+from dashboard.labs.ellipse_fit import view as ellipse_fit
+from dashboard.labs.ellipse_fit.settings import EllipseFit
 from dashboard.labs.quadratic_form import Quadratic
 from dashboard.page import mount
 

@@ -4,8 +4,7 @@ import math
 
 from dashboard.exercises.surface import best_variance_at_a_guess, ml_variance
 from dashboard.lab import Lab, Step
-from dashboard.labs import surface
-from dashboard.labs.surface import MOST_STEPS, Surface
+from dashboard.labs.surface.view import MOST_STEPS, VIEW, Surface
 from dashboard.page import mount
 
 MEAN_AND_VARIANCE = r"""
@@ -68,7 +67,7 @@ LAB = Lab(
     number=2,
     title="Surface",
     question="What if both the mean and the variance are unknown?",
-    views=[surface.VIEW],
+    views=[VIEW],
     steps=[
         Step(
             before=Surface(guess_variance=0.9),

@@ -22,7 +22,7 @@ $$
 \nabla_{\boldsymbol\mu_i} l = \sum_{k=1}^n r_{ki} \, \Sigma_i^{-1} (\mathbf x_k - \boldsymbol\mu_i) = \mathbf 0 .
 $$
 
-These weights depend on $\theta$, so there is no closed form. EM takes the two in turn.
+These weights depend on $\theta$, so there is no closed form. EM updates the weights and $\theta$ in turn.
 
 **2. Expectation.** Hold $\theta$ still, and find each component's **responsibility** for each point by Bayes' rule.
 This is the shading:

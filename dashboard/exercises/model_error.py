@@ -27,7 +27,7 @@ def error_of_the_ml_rule(seed: int) -> Problem:
     return Problem(
         question=rf"Class 1 is $N(0, 1)$. You model class 2 as $N(\mu, 1)$ and fit $\mu$ by ML to the points "
         rf"${listed(x)}$. Class 2 is really $N({mean}, {sigma**2})$, and the class priors are equal. What is your "
-        r"rule's probability of error? You will need a table of $\Phi$.",
+        r"rule's probability of error, from 0 to 1? You will need a table of $\Phi$.",
         answer=answer,
         slips={
             "You scored class 2 with the assumed σ. Errors come from the true density.": (

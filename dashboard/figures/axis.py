@@ -8,13 +8,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-_ROUND = (1, 1.5, 2, 3, 5, 7, 10)
+_ROUND = (1, 1.5, 2, 3, 5, 7)
+TICK_STEPS = (1, 2, 5)
 
 
-def round_up(value: float) -> float:
-    """The first of 1, 1.5, 2, 3, 5, 7 times a power of ten that is at least this positive value."""
+def round_up(value: float, rungs: tuple[float, ...] = _ROUND) -> float:
+    """The first of these rungs times a power of ten that is at least this positive value."""
     power = 10.0 ** math.floor(math.log10(value))
-    return next((rung * power for rung in _ROUND if rung * power >= value), 10 * power)
+    return next((rung * power for rung in rungs if rung * power >= value), 10 * power)
 
 
 def plain(text: str) -> str:

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import contour_generator
 
 from dashboard.figures.panel import Panel
 from dashboard.figures.partition import IMPOSSIBLE, Partition
+from dashboard.figures.shapes import joined
 from dashboard.figures.ties import REACH, Places
 from dashboard.palette import Concept, class_concept
 from estimation import Array, Classifier, Gaussian
-
-_GAP = np.full((1, 2), np.nan)
 
 
 class Mesh:
@@ -32,17 +31,8 @@ class Mesh:
 
     def lines(self, values: Array, levels: Iterable[float]) -> Array:
         """The curves on which `values`, one for each point, meet the levels: (m, 2), with NaN between curves."""
-        tracer = self._tracer(values)
-        return _joined(curve for level in levels for curve in cast("list[Array]", tracer.lines(level)))
-
-    def above(self, values: Array, level: float) -> Array:
-        """The outline of the area where `values` exceed the level. Holes run the other way round."""
-        outlines, offsets = cast("tuple[list[Array], list[Any]]", self._tracer(values).filled(level, np.inf))
-        rings = (ring for points, at in zip(outlines, offsets, strict=True) for ring in np.split(points, at[1:-1]))
-        return _joined(map(_without_straight_runs, rings))
-
-    def _tracer(self, values: Array) -> ContourGenerator:
-        return contour_generator(self.x, self.y, values.reshape(self.x.shape))
+        tracer = contour_generator(self.x, self.y, values.reshape(self.x.shape))
+        return joined(curve for level in levels for curve in cast("list[Array]", tracer.lines(level)))
 
 
 def class_leads(mesh: Mesh, log_proba: Callable[[Array], Array]) -> Array:
@@ -88,16 +78,5 @@ def _partition(mesh: Mesh, leads: Array) -> Partition:
 def _on_panel(mesh: Mesh, curves: Iterable[Places]) -> Array:
     """Curves in the mesh's own units, as the panel's (m, 2) coordinates with NaN between curves."""
     low, high = mesh.points[0], mesh.points[-1]
-    places = _joined(np.ascontiguousarray(curve).view(np.float64).reshape(-1, 2) for curve in curves)
+    places = joined(np.ascontiguousarray(curve).view(np.float64).reshape(-1, 2) for curve in curves)
     return np.asarray((low + high) / 2 + places * ((high - low) / (2 * REACH)))
-
-
-def _joined(curves: Iterable[Array]) -> Array:
-    return np.concatenate([*(part for curve in curves for part in (curve, _GAP)), _GAP])
-
-
-def _without_straight_runs(ring: Array) -> Array:
-    """Drop the many points that an outline has along the mesh's own edges."""
-    is_needed = np.ones(len(ring), dtype=bool)
-    is_needed[1:-1] = ~((ring[:-2] == ring[1:-1]) & (ring[2:] == ring[1:-1])).any(axis=1)
-    return ring[is_needed]

@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 
 import estimation as es
 from dashboard.figures.panel import Panel
+from dashboard.figures.shapes import joined
 from dashboard.notation import fixed
 from dashboard.palette import Concept
-
-_GAP = np.full((1, 2), np.nan)
 
 
 def vector_text(vector: ArrayLike, decimals: int = 2) -> str:
@@ -26,7 +25,7 @@ def cov_ellipses(
 ) -> None:
     """Draw one 2×2 covariance, or a stack of them, as one trace. A singular one is a line or a point."""
     outlines = (es.covariance_ellipse(centre, cov, mass, points) for cov in np.reshape(covs, (-1, 2, 2)))
-    x, y = np.concatenate([part for outline in outlines for part in (outline, _GAP)])[:-1].T
+    x, y = joined(outlines).T
     panel.curve(x, y, concept, smooth=True, **style)
 
 

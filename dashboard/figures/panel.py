@@ -1,5 +1,6 @@
 """One pair of axes, and the marks and handles on it."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -122,10 +123,14 @@ class Panel:
 
     def label(self, x: float, y: float, text: str, concept: Concept, at: str = "top center") -> Trace:
         """Text beside a place. `at` is "top", "middle" or "bottom", then "left", "center" or "right"."""
+        return self.labels(x, y, [text], concept, at)
+
+    def labels(self, x: ArrayLike, y: ArrayLike, texts: Iterable[str], concept: Concept, at: str) -> Trace:
+        """A `label` beside each of several places."""
         # Plotly sets text flush against its place, so a thin space gives it room.
-        padded = f"\u2009{plain(text)}\u2009"
+        padded = [f"\u2009{plain(text)}\u2009" for text in texts]
         font = {"color": concept.colour}
-        return self._add(x, y, concept, None, mode="text", text=[padded], textposition=at, textfont=font)
+        return self._add(x, y, concept, None, mode="text", text=padded, textposition=at, textfont=font)
 
     def note(self, text: str, concept: Concept, across: float = 0.01, up: float = 0.98) -> None:
         """Text that keeps its place in the panel whatever the zoom, at fractions of its width and height."""

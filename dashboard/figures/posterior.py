@@ -30,15 +30,14 @@ def earlier_counts(n: int, most: int) -> list[int]:
     return [count for count in reversed(_MILESTONES) if count < n][:most]
 
 
-def draw_earlier_posteriors(panel: Panel, path: es.PosteriorPath, n: int, *, weight: float = 1.0) -> list[int]:
-    """Draw `weight` times up to six posteriors from before the nth point, the older the fainter. Gives their counts."""
+def draw_earlier_posteriors(panel: Panel, path: es.PosteriorPath, n: int, *, weight: float = 1.0) -> None:
+    """Draw `weight` times up to six posteriors from before the nth point, the older the fainter."""
     counts = earlier_counts(n, len(_FADES) * _CURVES_PER_FADE)
     for age, opacity in enumerate(_FADES):
         own = counts[age * _CURVES_PER_FADE :][:_CURVES_PER_FADE]
         mean, std = path.mean[own, None], np.sqrt(path.variance[own, None])
         x, y = np.append(mean + std * _FAINT_GRID, np.nan), np.append(weight / std * _FAINT_BELL, np.nan)
         panel.curve(x, y, POSTERIOR, width=1.25, opacity=opacity)
-    return counts[::-1]
 
 
 def place_of_count(count: ArrayLike) -> es.Array:

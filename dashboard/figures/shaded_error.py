@@ -4,7 +4,6 @@ A `rule` is what `es.decision_regions` gives. Every function draws the same trac
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,22 +11,13 @@ import numpy as np
 import estimation as es
 from dashboard.figures.axis import Axis
 from dashboard.figures.panel import Panel
-from dashboard.figures.shapes import bell_grid, density_curve
-from dashboard.notation import subscript
+from dashboard.figures.shapes import density_curve, outline_grid
+from dashboard.notation import class_name
 from dashboard.palette import Concept, class_concept
 
 # How many of the axis's lengths away a threshold may be drawn. Nearly equal variances put one absurdly far out.
 _FAR = 50
 _NARROWEST_LABELLED = 0.035
-
-
-def outline_grid(density: es.Density) -> es.Array:
-    """Places at which to draw a density smoothly, whatever its bumps and their widths."""
-    if isinstance(density, es.Mixture):
-        return np.unique(np.concatenate([outline_grid(part) for part in density.components]))
-    if isinstance(density, es.Elliptical):
-        return bell_grid(density.location[0], density.scale[0, 0] ** 0.5)
-    return bell_grid(density.mean[0], density.std)
 
 
 def tallest(*classifiers: es.Classifier) -> float:
@@ -49,7 +39,6 @@ def draw_classes(
             density,
             class_concept(index).as_truth() if true else class_concept(index),
             weight=float(prior),
-            grid=outline_grid(density),
             name=names[index] if names else None,
             **style,
         )
@@ -77,20 +66,15 @@ def draw_thresholds(panel: Panel, rule: es.Regions, concept: Concept, **style: A
     panel.segments(x, low, x, high, concept, **{"width": 1.5} | style)["meta"] = "pin-y"
 
 
-def draw_decisions(
-    panel: Panel, rules: Sequence[tuple[es.Regions, float]], classes: int = 2, *, true: bool = False
-) -> None:
-    """For each rule and height, a ribbon that names the class picked along it. Classes must be 0, 1, …"""
+def draw_decisions(panel: Panel, rule: es.Regions, classes: int) -> None:
+    """A ribbon at height 0 that names the class picked along it. Classes must be 0, 1, …"""
     for index in range(classes):
-        concept = replace(class_concept(index), tells_truth=true)
-        rows = [(*ends, y) for rule, y in rules for ends in rule.intervals(index)] or [(np.nan,) * 3]
-        start, stop, y = np.array(rows).T
-        ends = _within_reach(panel.x, np.array([start, stop]))
-        panel.segments(ends[0], y, ends[1], y, concept, width=15, opacity=0.22)["meta"] = "pin-y"
+        concept, stretches = class_concept(index), [*rule.intervals(index)] or [(np.nan, np.nan)]
+        ends = _within_reach(panel.x, np.transpose(stretches))
+        panel.segments(ends[0], 0, ends[1], 0, concept, width=15, opacity=0.22)["meta"] = "pin-y"
         left, right = ends.clip(panel.x.low, panel.x.high)
-        name = f"ω{subscript(index + 1)}"
-        texts = [name if width > _NARROWEST_LABELLED * panel.x.span else "" for width in right - left]
-        panel.label(0, 0, "", concept, "middle center").update(x=(left + right) / 2, y=y, text=texts, meta="pin-y")
+        names = [class_name(index) if width > _NARROWEST_LABELLED * panel.x.span else "" for width in right - left]
+        panel.labels((left + right) / 2, np.zeros(len(names)), names, concept, "middle center")["meta"] = "pin-y"
 
 
 def _within_reach(axis: Axis, x: es.Array) -> es.Array:

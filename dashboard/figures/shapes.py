@@ -1,5 +1,6 @@
 """Things that many scenes draw: densities, ellipses, samples and histograms."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from dashboard.figures.panel import Panel
 from dashboard.palette import Concept
-from estimation import Array, Density
-from estimation.elliptical import Elliptical
+from estimation import Array, Density, Elliptical, Mixture
 
 MOST_DRAWN = 500
 
+_GAP = np.full((1, 2), np.nan)
 # Distances from the centre in σ: close together where a bell bends, and reaching far enough to meet any axis's end.
 _BELL = np.concatenate([np.linspace(0.0, 3.0, 31), [3.2, 3.5, 3.9, 4.5, 5.5, 7, 10, 15, 30]])
 _BELL = np.concatenate([-_BELL[:0:-1], _BELL])
@@ -20,6 +21,20 @@ _BELL = np.concatenate([-_BELL[:0:-1], _BELL])
 def bell_grid(centre: float, width: float) -> Array:
     """Places at which to draw a bell of any width smoothly. They don't depend on the axis, which may be held."""
     return np.asarray(centre + width * _BELL)
+
+
+def outline_grid(density: Density) -> Array:
+    """Places at which to draw a density smoothly, whatever its bumps and their widths."""
+    if isinstance(density, Mixture):
+        return np.unique(np.concatenate([outline_grid(part) for part in density.components]))
+    if isinstance(density, Elliptical):
+        return bell_grid(density.location[0], density.scale[0, 0] ** 0.5)
+    return bell_grid(density.mean[0], density.std)
+
+
+def joined(curves: Iterable[Array]) -> Array:
+    """Curves of (m, 2) points as one, with NaN between. No curves give one NaN, which keeps a legend's entry."""
+    return np.concatenate([part for curve in curves for part in (_GAP, curve)][1:] or [_GAP])
 
 
 def density_curve(
@@ -34,13 +49,9 @@ def density_curve(
 ) -> tuple[float, float]:
     """Draw `weight` times a density, filled at opacity `fill`, and return its peak's place.
 
-    Give a `grid` for a density that is not one bell.
+    Give a `grid` for a density that is not made of bells.
     """
-    if grid is None:
-        if isinstance(density, Elliptical):
-            grid = bell_grid(density.location[0], density.scale[0, 0] ** 0.5)
-        else:
-            grid = bell_grid(density.mean[0], density.std)
+    grid = outline_grid(density) if grid is None else grid
     heights = weight * density.pdf(grid)
     if fill:
         panel.polygon(grid, heights, concept, opacity=fill)

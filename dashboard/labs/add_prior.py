@@ -2,32 +2,31 @@
 
 import math
 from dataclasses import replace
-from typing import Annotated, get_args
+from typing import Annotated
 
 import numpy as np
 
 import estimation as es
-from dashboard.belief import PriorMean, PriorSigma
+from dashboard.belief import PRIOR_MEAN, PRIOR_SIGMA
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
-from dashboard.figures.guess import peak_height
 from dashboard.figures.shapes import density_curve, thinning_note
-from dashboard.notation import fixed, significant
+from dashboard.guess import peak_height
+from dashboard.notation import fixed, share_text, significant
 from dashboard.palette import BEST, CANDIDATE, ERROR, MAP, ML, PREDICTIVE, PRIOR, TRUTH
 from dashboard.sample import AssumedSigma, SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
-from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, share, verdict
+from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, verdict
 from dashboard.view import View
 
-_MEAN_CONTROL, _SIGMA_CONTROL = (replace(get_args(field)[1], when=WHEN_NOT_FLAT) for field in (PriorMean, PriorSigma))
 _ERROR_TICKS = {0.0: "0", 1.0: "σ²/n", 2.0: "2σ²/n", 3.0: "3σ²/n"}
 # From a parabola's top to where it leaves the picture, and on for an axis that is held.
 _ACROSS = np.concatenate([[-3, -2, -1.4], np.linspace(-1, 1, 31), [1.4, 2, 3]])
 
 
 class AddPrior(SampleSettings):
-    mu0: Annotated[float, _MEAN_CONTROL] = -0.5
-    sigma0: Annotated[float, _SIGMA_CONTROL] = 0.5
+    mu0: Annotated[float, replace(PRIOR_MEAN, when=WHEN_NOT_FLAT)] = -0.5
+    sigma0: Annotated[float, replace(PRIOR_SIGMA, when=WHEN_NOT_FLAT)] = 0.5
     flat: FlatPrior = False
     assumed_sigma: AssumedSigma = 1.0
 
@@ -177,7 +176,7 @@ def _sentence(settings: AddPrior, numbers: dict[str, float]) -> str:
         within = significant(numbers["helps_within"])
         payoff = f"If σ is as you assume, the prior helps on average when the true mean is within {within} of μ₀."
     return (
-        f"MAP goes {share(numbers['fraction'])} of the way from μ₀ = {fixed(settings.mu0)} to the ML estimate "
+        f"MAP goes {share_text(numbers['fraction'], 1)} of the way from μ₀ = {fixed(settings.mu0)} to the ML estimate "
         f"{fixed(numbers['ml'])}. {payoff}"
     )
 

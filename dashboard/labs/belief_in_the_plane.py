@@ -12,8 +12,7 @@ from dashboard.figures import Axis, Figure, Panel
 from dashboard.figures.matrices import cov_ellipses, matrix_rows, vector_text
 from dashboard.figures.posterior import counts_between, earlier_counts
 from dashboard.figures.shapes import cloud, ellipse
-from dashboard.figures.sharpening import share_text
-from dashboard.notation import significant
+from dashboard.notation import share_text, significant
 from dashboard.palette import DATA, GHOST, ML, POSTERIOR, PRIOR, TRUTH
 from dashboard.plane import MASS, PlaneSettings, angle_control, place_control, plane_panel, spread_control
 from dashboard.scene import Readout, Scene, Table

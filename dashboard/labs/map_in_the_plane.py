@@ -7,16 +7,18 @@ from typing import Annotated, Self
 import numpy as np
 
 import estimation as es
+from dashboard.belief import PRIOR_SIGMA
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
+from dashboard.figures.matrices import vector_text
 from dashboard.figures.shapes import cloud, ellipse, thinning_note
-from dashboard.notation import fixed, significant
+from dashboard.notation import share_text, significant
 from dashboard.palette import CANDIDATE, DATA, MAP, ML, POSTERIOR, PRIOR, TRUTH
 from dashboard.plane import MASS, PlaneSettings, place_control, plane_panel
 from dashboard.scene import Readout, Scene
 from dashboard.settings import SampleSeed
-from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, share, verdict
+from dashboard.shrinkage import WHEN_NOT_FLAT, FlatPrior, error_readouts, fraction_readout, verdict
 from dashboard.view import View
 
 _MOST_POINTS = 10_000
@@ -29,12 +31,9 @@ _SIZES = Axis("sample size N", 0.8, 1.25 * _MOST_POINTS, log=True)
 class MapInThePlane(PlaneSettings):
     sigma0: Annotated[
         float,
-        Slider(
-            label="Prior σ₀",
-            group=Group.MODEL,
-            low=0.1,
-            high=10,
-            concept=PRIOR,
+        replace(
+            PRIOR_SIGMA,
+            limits=None,
             when=WHEN_NOT_FLAT,
             help="The prior's standard deviation in every direction. You can also drag its circle's rim.",
         ),
@@ -105,8 +104,8 @@ def scene(settings: MapInThePlane) -> Scene:
         side=[_fraction_figure(settings, numbers["fraction"])],
         side_share=0.34,
         readouts=[
-            Readout("ML estimate", _pair(summary.mean), ML, note="the sample mean x̄"),
-            Readout("MAP estimate", _pair(posterior.mean), MAP, note="on the line from μ₀ to x̄"),
+            Readout("ML estimate", vector_text(summary.mean), ML, note="the sample mean x̄"),
+            Readout("MAP estimate", vector_text(posterior.mean), MAP, note="on the line from μ₀ to x̄"),
             fraction_readout(numbers, "Nσ₀²/σ²"),
             *error_readouts(numbers),
         ],
@@ -114,10 +113,6 @@ def scene(settings: MapInThePlane) -> Scene:
         numbers=numbers,
         sample={"x1": x[:, 0], "x2": x[:, 1]},
     )
-
-
-def _pair(place: es.Array) -> str:
-    return f"({fixed(place[0])}, {fixed(place[1])})"
 
 
 def _plane(
@@ -174,7 +169,7 @@ def _sentence(settings: MapInThePlane, numbers: dict[str, float]) -> str:
         return "A flat prior has no centre to pull toward. The posterior has the likelihood's shape, so MAP is ML."
     return (
         f"The points weigh {significant(numbers['ratio'])} times as much as the prior, so MAP goes "
-        f"{share(numbers['fraction'])} of the way from μ₀ to x̄. {verdict(numbers)}"
+        f"{share_text(numbers['fraction'], 1)} of the way from μ₀ to x̄. {verdict(numbers)}"
     )
 
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.guess import THETA_CONTROL, draw_stems, draw_tangent, mark_guess, peak_height
 from dashboard.figures.likelihood import likelihood_panels
 from dashboard.figures.shapes import density_curve
+from dashboard.guess import THETA_CONTROL, draw_stems, draw_tangent, mark_guess, peak_height
 from dashboard.notation import counted, fixed, from_log
 from dashboard.palette import CANDIDATE, GUESS, ML, TRUTH
 from dashboard.sample import AssumedSigma, SampleSettings, draw_sample

@@ -144,12 +144,11 @@ def test_units_and_offsets_do_not_matter():
     assert length((curve - offset) / scale) == pytest.approx(length(traced(es.Classifier(classes))[0]), rel=1e-4)
 
 
-def test_level_curves_and_the_area_above_one_follow_the_function():
+def test_level_curves_follow_the_function():
     mesh = Mesh(plane())
     radii = np.hypot(*mesh.points.T)
     for ring, radius in zip(stretches(mesh.lines(radii, [2, 4])), [2, 4], strict=True):
         np.testing.assert_allclose(np.hypot(*ring.T), radius, atol=0.01)
-    assert winding(mesh.above(radii, 2), np.array([[0, 0], [3, 0], [ACROSS, UP]])).tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize("method", ["ml", "bayes"])

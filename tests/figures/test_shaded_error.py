@@ -34,7 +34,7 @@ def test_a_rule_is_drawn_with_the_same_traces_however_many_thresholds_it_has():
     for count, rival in enumerate([NARROW, es.Gaussian(1, 1), es.Gaussian(1, 10)]):
         panel, rule = blank_panel(), es.decision_regions(es.Classifier([NARROW, rival]))
         draw_thresholds(panel, rule, ML)
-        draw_decisions(panel, [(rule, 0.1)])
+        draw_decisions(panel, rule, 2)
         assert np.isfinite(panel.marks[0][1]["x"]).sum() == 2 * count
         outlines.append([(trace["mode"], len(trace["x"]) > 0) for _, trace in panel.marks])
     assert outlines[0] == outlines[1] == outlines[2]

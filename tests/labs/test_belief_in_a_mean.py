@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from dashboard.labs.belief_in_a_mean import CLOSE_COVERAGE, BeliefInAMean, scene
+from dashboard.labs.belief_in_a_mean.view import CLOSE_COVERAGE, BeliefInAMean, scene
 from dashboard.palette import ML, POSTERIOR, PRIOR
 
 
@@ -57,7 +57,7 @@ def test_the_three_bells_share_one_scale_and_fit_the_panel_on_axes_that_n_never_
 def test_the_beam_balances_on_its_fulcrum():
     for settings in random_settings(20):
         drawn = scene(settings)
-        prior, data, _, fulcrum = (trace for _, trace in drawn.main[0].panels[1].marks)
+        prior, data, _, fulcrum = (trace for _, trace in drawn.main[0].panels[1].marks if "text" not in trace)
         assert fulcrum["x"][0] == pytest.approx(drawn.numbers["mu_n"])
         torque = sum(block["y"][1] * (block["x"][0] - fulcrum["x"][0]) for block in (prior, data))
         assert (torque, prior["y"][1] + data["y"][1]) == pytest.approx((0, 1), abs=1e-9)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dashboard.labs.belief_in_both import BEFORE_THE_SURPRISE, BeliefInBoth, scene
+from dashboard.labs.belief_in_both.view import BEFORE_THE_SURPRISE, BeliefInBoth, scene
 
 
 def textbook_posterior(settings, x):

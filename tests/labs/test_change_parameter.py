@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dashboard.labs.change_parameter import VIEW, ChangeParameter, scene
+from dashboard.labs.change_parameter.view import VIEW, ChangeParameter, scene
 
 RULERS = {"variance": np.asarray, "std": np.sqrt, "log_variance": np.log, "precision": np.reciprocal}
 
@@ -15,13 +15,9 @@ def test_an_inverse_gamma_3_3_has_four_different_modes():
 def test_the_numbers_and_the_sentence_agree_with_probability_per_unit_of_each_ruler():
     rng = np.random.default_rng(6)
     for seed in range(8):
-        start = ChangeParameter(
-            seed=seed, n=rng.integers(4, 20), prior_n=rng.integers(2, 9), prior_variance=rng.uniform(0.2, 5)
-        )
+        start = ChangeParameter(seed=seed, n=rng.integers(4, 20), nu0=rng.integers(2, 9), variance0=rng.uniform(0.2, 5))
         squares = ((start.sample() - 1) ** 2).sum()
-        belief = stats.invgamma(
-            (start.prior_n + start.n) / 2, scale=(start.prior_n * start.prior_variance + squares) / 2
-        )
+        belief = stats.invgamma((start.nu0 + start.n) / 2, scale=(start.nu0 * start.variance0 + squares) / 2)
         edges = np.geomspace(*belief.ppf([1e-9, 1 - 1e-9]), 20_001)
         masses, middles, peaks = np.diff(belief.cdf(edges)), np.sqrt(edges[1:] * edges[:-1]), {}
         for name, ruler in RULERS.items():
@@ -36,8 +32,8 @@ def test_the_numbers_and_the_sentence_agree_with_probability_per_unit_of_each_ru
 
 
 def test_map_follows_a_change_of_units():
-    small = scene(ChangeParameter(n=3, points="1,2,6", assumed_mu=2, prior_variance=3)).numbers
-    large = scene(ChangeParameter(n=3, points="15,25,65", assumed_mu=25, prior_variance=300)).numbers
+    small = scene(ChangeParameter(n=3, points="1,2,6", assumed_mu=2, variance0=3)).numbers
+    large = scene(ChangeParameter(n=3, points="15,25,65", assumed_mu=25, variance0=300)).numbers
     assert large["map_variance"] == pytest.approx(100 * small["map_variance"])
 
 
@@ -50,4 +46,4 @@ def test_points_on_the_assumed_mean_leave_map_but_no_ml():
 
 @pytest.mark.parametrize("name", RULERS)
 def test_the_prior_is_dragged_along_the_chosen_ruler(name):
-    assert ChangeParameter(over=name).dragged("prior", float(RULERS[name](4.0)), 0).prior_variance == 4
+    assert ChangeParameter(over=name).dragged("prior", float(RULERS[name](4.0)), 0).variance0 == 4

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dashboard.labs.convergence import Convergence, scene
+from dashboard.labs.convergence.view import Convergence, scene
 
 
 @pytest.mark.parametrize(("divisor", "ddof", "mse"), [("unbiased", 1, 1 / 2), ("ml", 0, 9 / 25), ("shrunk", -1, 1 / 3)])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dashboard.labs.ellipse_fit import VIEW, EllipseFit, scene
+from dashboard.labs.ellipse_fit.view import VIEW, EllipseFit, scene
 
 
 def points(drawn):

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import estimation as es
-from dashboard.labs.sampling_distributions import Repeated, scene
+from dashboard.labs.sampling_distributions.view import Repeated, scene
 
 SHAPES = ["gaussian", "uniform", "exponential", "laplace"]
 DIVISORS = {"unbiased": "n − 1", "ml": "n", "shrunk": "n + 1"}

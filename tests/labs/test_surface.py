@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dashboard.labs.surface import MOST_STEPS, Surface, scene
+from dashboard.labs.surface.view import MOST_STEPS, Surface, scene
 
 
 def height(x, mean, variance):

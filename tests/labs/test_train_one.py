@@ -58,7 +58,7 @@ def test_the_errors_and_the_confusion_matrix_agree_with_new_points_scored_by_sci
     assert scene.numbers["true_error"] == pytest.approx(1 - confusion.diagonal().mean(), abs=1 / count**0.5)
     mistakes = scipy_scores(scene, points(scene)).argmax(0) + 1 != scene.sample["label"]
     assert scene.numbers["training_error"] == pytest.approx(mistakes.mean())
-    np.testing.assert_array_equal(named(scene, "Mislabelled")["x"], scene.sample["x1"][mistakes])
+    np.testing.assert_array_equal(named(scene, "Misclassified")["x"], scene.sample["x1"][mistakes])
 
 
 def test_the_fitted_boundary_is_where_the_two_fitted_classes_tie():
@@ -153,7 +153,7 @@ def test_the_sentence_is_true_of_random_settings(view):
             needed = int(re.search(r"needs (\d)", sentence)[1])
             assert (settings.n if "pooled" in sentence else sizes[sizes > 0].min()) < needed
             continue
-        assert f"mislabels {100 * numbers['training_error']:.1f}%" in sentence
+        assert f"misclassifies {100 * numbers['training_error']:.1f}%" in sentence
         assert numbers["true_error"] > numbers["bayes_error"] - 1e-4
         assert ("never chosen" in sentence) == (0 in sizes)
         if "never chosen" in sentence:

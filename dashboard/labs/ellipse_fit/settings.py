@@ -8,7 +8,6 @@ import numpy as np
 import estimation as es
 from dashboard.controls import Choice, Group, Slider, Switch
 from dashboard.figures.shapes import MOST_DRAWN
-from dashboard.notation import spelled
 from dashboard.palette import GUESS, TRUTH
 from dashboard.plane import PlaneSettings, angle_control, place_control, spread_control
 from dashboard.settings import SampleSeed
@@ -86,11 +85,6 @@ class EllipseFit(PlaneSettings):
             across, up = es.summarise(self.sample()).mean.tolist()
             return across, up
         return super().centre(prefix)
-
-    def cov_code(self, prefix: str) -> str:
-        # Rounded entries would leave a score that should vanish as different noise from the scene's.
-        a, b, angle = (spelled(getattr(self, f"{prefix}_{part}")) for part in ("a", "b", "angle"))
-        return f"es.cov_from_axes({a}, {b}, np.radians({angle}))"
 
     def offsets_along_axes(self, x: es.Array) -> es.Array:
         """Each point's offset from the candidate's centre, along its first and its second axis."""

@@ -1,15 +1,14 @@
 """The world in which learning curves are drawn, and the choice of what they compare."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
 import estimation as es
+from dashboard.classes import class_prior_control, form_control, method_control
 from dashboard.controls import Choice, Group, Slider
 from dashboard.labs.how_much_data.plan import Plan
-from dashboard.labs.train_one.training import class_prior_control, form_control, method_control
 from dashboard.settings import SampleSeed, Settings
 
 SIZES = (4, 6, 10, 14, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
@@ -18,25 +17,9 @@ _GLIMPSED_SIZES = (4, 10, 20, 50, 200, 1000)
 _GLIMPSED_DIMS = (1, 5, 20, 50)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Rungs(Slider):
-    """A slider that stops only where the curves are worked out, so moving their marker needs no new samples."""
-
-    rungs: tuple[int, ...]
-
-    @cached_property
-    def stops(self) -> tuple[float, ...]:
-        return self.rungs
-
-    def nearest(self, value: float) -> float:
-        return min(self.rungs, key=lambda rung: abs(rung - value))
-
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"kind": "slider"}
-
-
 def _rungs(label: str, rungs: tuple[int, ...], help_text: str) -> Slider:
-    return _Rungs(label, Group.DATA, rungs[0], rungs[-1], whole=True, rungs=rungs, help=help_text)
+    """A slider that stops only where the curves are worked out, so moving their marker needs no new samples."""
+    return Slider(label, Group.DATA, rungs[0], rungs[-1], whole=True, rungs=rungs, help=help_text)
 
 
 class World(NamedTuple):

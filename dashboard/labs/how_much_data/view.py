@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 import estimation as es
+from dashboard.classes import METHOD_NAMES
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.learning import error_axis, learning_curve, size_axis
 from dashboard.labs.how_much_data.plan import Plan
 from dashboard.labs.how_much_data.settings import DIMS, SIZES, HowMuchData
-from dashboard.labs.train_one.training import METHOD_NAMES
 from dashboard.notation import counted, fixed, percent
 from dashboard.palette import FORMS, GHOST, INK, METHODS, TRUTH, Concept
 from dashboard.scene import Readout, Scene

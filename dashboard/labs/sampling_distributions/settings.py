@@ -8,11 +8,7 @@ import numpy as np
 
 import estimation as es
 from dashboard.controls import Choice, Group, Slider
-from dashboard.estimators import (
-    mean_control,
-    repeats_control,
-    variance_control,
-)
+from dashboard.estimators import mean_control, repeats_control, variance_control
 from dashboard.settings import SampleSeed, Settings
 
 _MOST_POINTS = 30

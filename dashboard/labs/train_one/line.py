@@ -11,8 +11,8 @@ from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.shaded_error import draw_classes, draw_decisions, draw_thresholds, shade_errors, tallest
 from dashboard.figures.shapes import thinning_note
 from dashboard.labs.train_one.report import training_scene
-from dashboard.labs.train_one.training import Training, TrainingSettings, class_name, class_options, other_fits, train
-from dashboard.notation import spelled
+from dashboard.labs.train_one.training import CLASSES, Training, TrainingSettings, other_fits, train
+from dashboard.notation import class_name, spelled
 from dashboard.palette import GHOST, INK, TRUTH, class_concept
 from dashboard.scene import Scene
 from dashboard.view import View
@@ -26,13 +26,13 @@ _NO_RULE = es.Regions(np.empty(0), np.zeros(1, np.intp))
 def _mean(number: int) -> Slider:
     help_text = "The class's true mean. You can also drag its peak."
     return Slider(
-        f"{class_name(number - 1)}: mean μ", Group.WORLD, -6, 6, 0.05, help=help_text, **class_options(number)
+        f"{class_name(number - 1)}: mean μ", Group.WORLD, -6, 6, 0.05, help=help_text, **CLASSES.options(number)
     )
 
 
 def _sigma(number: int) -> Slider:
     help_text = "The class's true standard deviation. You can also drag its flank."
-    return Slider(f"{class_name(number - 1)}: σ", Group.WORLD, 0.2, 3, 0.02, help=help_text, **class_options(number))
+    return Slider(f"{class_name(number - 1)}: σ", Group.WORLD, 0.2, 3, 0.02, help=help_text, **CLASSES.options(number))
 
 
 class TrainLine(TrainingSettings):
@@ -136,7 +136,7 @@ def _points(settings: TrainLine, training: Training, fitted: es.Regions | None) 
         own = x[labels == index, 0]
         panel.points(own, np.full(len(own), count - index), class_concept(index), opacity=0.7 if len(x) < 100 else 0.3)
     if fitted:
-        draw_decisions(panel, [(fitted, 0)], count)
+        draw_decisions(panel, fitted, count)
     return panel
 
 

@@ -7,22 +7,15 @@ from typing import Annotated
 import numpy as np
 
 import estimation as es
-from dashboard.controls import Group, Slider, Switch
+from dashboard.controls import Group, Switch
 from dashboard.figures import Figure, Handle, Panel
 from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
 from dashboard.figures.shapes import cloud, ellipse, thinning_note
 from dashboard.labs.train_one.report import training_scene
-from dashboard.labs.train_one.training import (
-    Training,
-    TrainingSettings,
-    class_name,
-    class_options,
-    other_fits,
-    train,
-    true_classes,
-)
+from dashboard.labs.train_one.training import CLASSES, Training, TrainingSettings, other_fits, train, true_classes
+from dashboard.notation import class_name
 from dashboard.palette import ERROR, GHOST, INK, TRUTH, Concept, class_concept
-from dashboard.plane import PlaneSettings, angle_control, place_control, plane_panel, spread_control
+from dashboard.plane import PlaneSettings, place_control, plane_panel
 from dashboard.scene import Scene
 from dashboard.view import View
 
@@ -31,19 +24,6 @@ _MOST_DRAWN = 300
 # Between Gaussian classes a few mesh points fix the boundary exactly. Student-t predictives need a whole grid.
 _FEW_POINTS = Mesh(plane_panel(_ACROSS, _UP), 4, 4)
 _WHOLE_GRID = Mesh(plane_panel(_ACROSS, _UP), 72, 42)
-
-
-def _mean(number: int, feature: str) -> Slider:
-    reach = 6 if feature == "x₁" else 4
-    return place_control(f"{class_name(number - 1)}: mean {feature}", Group.WORLD, reach, **class_options(number))
-
-
-def _spread(number: int, axis: str) -> Slider:
-    return spread_control(f"{class_name(number - 1)}: σ, {axis} axis", Group.WORLD, **class_options(number))
-
-
-def _angle(number: int) -> Slider:
-    return angle_control(f"{class_name(number - 1)}: turn", Group.WORLD, **class_options(number))
 
 
 class TrainPlane(TrainingSettings, PlaneSettings):
@@ -57,26 +37,26 @@ class TrainPlane(TrainingSettings, PlaneSettings):
     ] = False
     test_x: Annotated[float, place_control("Test point: x₁", Group.DATA, 7.5, folded=True)] = -4.5
     test_y: Annotated[float, place_control("Test point: x₂", Group.DATA, 4.5, folded=True)] = 1.3
-    c1_x: Annotated[float, _mean(1, "x₁")] = -1.8
-    c1_y: Annotated[float, _mean(1, "x₂")] = -0.3
-    c1_a: Annotated[float, _spread(1, "first")] = 1.7
-    c1_b: Annotated[float, _spread(1, "second")] = 0.7
-    c1_angle: Annotated[float, _angle(1)] = -165.0
-    c2_x: Annotated[float, _mean(2, "x₁")] = 1.5
-    c2_y: Annotated[float, _mean(2, "x₂")] = 0.3
-    c2_a: Annotated[float, _spread(2, "first")] = 1.7
-    c2_b: Annotated[float, _spread(2, "second")] = 1.5
-    c2_angle: Annotated[float, _angle(2)] = 60.0
-    c3_x: Annotated[float, _mean(3, "x₁")] = 4.5
-    c3_y: Annotated[float, _mean(3, "x₂")] = -2.0
-    c3_a: Annotated[float, _spread(3, "first")] = 1.2
-    c3_b: Annotated[float, _spread(3, "second")] = 0.8
-    c3_angle: Annotated[float, _angle(3)] = 20.0
-    c4_x: Annotated[float, _mean(4, "x₁")] = -3.5
-    c4_y: Annotated[float, _mean(4, "x₂")] = 2.3
-    c4_a: Annotated[float, _spread(4, "first")] = 1.3
-    c4_b: Annotated[float, _spread(4, "second")] = 0.7
-    c4_angle: Annotated[float, _angle(4)] = -10.0
+    c1_x: Annotated[float, CLASSES.mean(1, "x₁", 6)] = -1.8
+    c1_y: Annotated[float, CLASSES.mean(1, "x₂", 4)] = -0.3
+    c1_a: Annotated[float, CLASSES.spread(1, "first")] = 1.7
+    c1_b: Annotated[float, CLASSES.spread(1, "second")] = 0.7
+    c1_angle: Annotated[float, CLASSES.angle(1)] = -165.0
+    c2_x: Annotated[float, CLASSES.mean(2, "x₁", 6)] = 1.5
+    c2_y: Annotated[float, CLASSES.mean(2, "x₂", 4)] = 0.3
+    c2_a: Annotated[float, CLASSES.spread(2, "first")] = 1.7
+    c2_b: Annotated[float, CLASSES.spread(2, "second")] = 1.5
+    c2_angle: Annotated[float, CLASSES.angle(2)] = 60.0
+    c3_x: Annotated[float, CLASSES.mean(3, "x₁", 6)] = 4.5
+    c3_y: Annotated[float, CLASSES.mean(3, "x₂", 4)] = -2.0
+    c3_a: Annotated[float, CLASSES.spread(3, "first")] = 1.2
+    c3_b: Annotated[float, CLASSES.spread(3, "second")] = 0.8
+    c3_angle: Annotated[float, CLASSES.angle(3)] = 20.0
+    c4_x: Annotated[float, CLASSES.mean(4, "x₁", 6)] = -3.5
+    c4_y: Annotated[float, CLASSES.mean(4, "x₂", 4)] = 2.3
+    c4_a: Annotated[float, CLASSES.spread(4, "first")] = 1.3
+    c4_b: Annotated[float, CLASSES.spread(4, "second")] = 0.7
+    c4_angle: Annotated[float, CLASSES.angle(4)] = -10.0
 
     def density(self, index: int) -> es.Gaussian:
         return self.gaussian(f"c{index + 1}")
@@ -151,7 +131,7 @@ def _draw_classes(panel: Panel, settings: TrainPlane, training: Training) -> Non
         wrong[:, 0],
         wrong[:, 1],
         ring,
-        name="Mislabelled",
+        name="Misclassified",
         size=size + 6,
         opacity=0.9 if is_sparse else 0.5,
         hollow=True,

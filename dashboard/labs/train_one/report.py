@@ -6,8 +6,8 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Figure
-from dashboard.labs.train_one.training import Training, TrainingSettings, class_name
-from dashboard.notation import counted, fixed, percent
+from dashboard.labs.train_one.training import Training, TrainingSettings
+from dashboard.notation import class_name, counted, fixed, percent
 from dashboard.palette import ERROR, INK, METHODS, TRUTH, class_concept
 from dashboard.scene import Readout, Scene, Table
 from estimation.class_models import POOLED, points_needed
@@ -102,7 +102,7 @@ def _sentence(settings: TrainingSettings, training: Training) -> str:
     if training.fit is None:
         return f"No rule can be fitted: {_shortage(settings, training)}. Draw more points, or use MAP or Bayesian."
     record = (
-        f"The rule mislabels {percent(training.fit.on_sample.error)} of its {settings.n:,} training points, and "
+        f"The rule misclassifies {percent(training.fit.on_sample.error)} of its {settings.n:,} training points, and "
         f"{_in_words(training.fit.on_truth.error)} of new ones."
     )
     if unseen := [class_name(index) for index, size in enumerate(training.class_sizes) if not size]:

@@ -8,55 +8,18 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 import estimation as es
+from dashboard.classes import ClassControls, class_prior_control, form_control, method_control
 from dashboard.controls import Choice, Group, Slider
-from dashboard.notation import subscript
-from dashboard.palette import class_concept
+from dashboard.notation import class_name
 from dashboard.settings import SampleSeed, Settings
 
-MOST_CLASSES = 4
-FORM_NAMES = {
-    "spherical": "Spherical: one σ²I",
-    "shared": "Shared: one Σ",
-    "diagonal": "Diagonal: Σ per class",
-    "full": "Full: Σ per class",
-}
-METHOD_NAMES = {"ml": "ML", "unbiased": "Unbiased", "map": "MAP", "bayes": "Bayesian"}
-
-
-def form_control(**options: Any) -> Choice:
-    help_text = "What the model lets each class's covariance be. A diagonal one has no correlations."
-    return Choice("Covariance", Group.MODEL, FORM_NAMES, help=help_text, **options)
-
-
-def method_control(**options: Any) -> Choice:
-    help_text = (
-        "ML divides by n, and Unbiased by the degrees of freedom. MAP plugs in the posterior's mode, and Bayesian "
-        "averages over the posterior. Both start from a weak prior, scaled to the data."
-    )
-    return Choice("Method", Group.MODEL, METHOD_NAMES, help=help_text, **options)
-
-
-def class_prior_control(**options: Any) -> Slider:
-    help_text = "The chance that a point belongs to class 1. The classifier estimates it as n₁/n."
-    return Slider(
-        "Class prior P(ω₁)", Group.WORLD, 0.05, 0.95, 0.01, concept=class_concept(0), help=help_text, **options
-    )
-
-
-def class_options(number: int, fewest: int = 2) -> dict[str, Any]:
-    """Options for a folded control of one class, which shows only while there are enough classes."""
-    counts = tuple(str(count) for count in range(max(number, fewest), MOST_CLASSES + 1))
-    return {"folded": True, "when": ("classes", counts), "concept": class_concept(number - 1)}
-
-
-def class_name(index: int) -> str:
-    return f"ω{subscript(index + 1)}"
+CLASSES = ClassControls(4)
 
 
 def _weight_control(number: int) -> Slider:
     help_text = "The class priors P(ω) are in proportion to these weights."
     return Slider(
-        f"Weight of {class_name(number - 1)}", Group.WORLD, 0.1, 10, help=help_text, **class_options(number, 3)
+        f"Weight of {class_name(number - 1)}", Group.WORLD, 0.1, 10, help=help_text, **CLASSES.options(number, 3)
     )
 
 

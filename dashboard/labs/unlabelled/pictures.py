@@ -8,16 +8,14 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.shapes import cloud
-from dashboard.labs.train_one.training import class_name
+from dashboard.figures.shapes import cloud, joined
 from dashboard.labs.unlabelled.run import Points, points_of
 from dashboard.labs.unlabelled.settings import LETTERS, MOST_STEPS, Unlabelled
-from dashboard.notation import counted
+from dashboard.notation import class_name, counted
 from dashboard.palette import DATA, ERROR, GHOST, ML, TRUTH, class_concept
 from dashboard.plane import MASS, plane_panel
 
 _SUPERVISED = replace(TRUTH, dash="2px,3px", width=1.5)
-_GAP = np.full((1, 2), np.nan)
 # A shorter move is all arrowhead.
 _SHORTEST_ARROW = 0.2
 
@@ -41,7 +39,7 @@ def unlabelled_figure(settings: Unlabelled, points: Points, run: es.EMRun, step:
         if len(x) > step + 1 and np.hypot(x[-1] - x[step], y[-1] - y[step]) > _SHORTEST_ARROW:
             panel.arrows(x[step], y[step], x[-1], y[-1], DATA, width=2)
         panel.points(x[step], y[step], concept, size=16, hollow=True)
-        panel.label(x[0], y[0], f"\u2002\u2009start {LETTERS[index]}", concept, "middle right")
+        panel.label(x[0], y[0], f"\u2003\u2009start {LETTERS[index]}", concept, "middle right")
     if run.collapse and step == len(run.mixtures) - 1:
         across, up = run.collapse.mean
         panel.points(across, up, replace(ERROR, symbol="circle"), size=30, hollow=True)
@@ -114,5 +112,5 @@ def _outlines(mixture: es.Mixture) -> list[es.Array]:
 
 
 def _draw_supervised(panel: Panel, outlines: list[es.Array], **style: Any) -> None:
-    x, y = np.concatenate([part for outline in outlines for part in (outline, _GAP)]).T
+    x, y = joined(outlines).T
     panel.curve(x, y, _SUPERVISED, smooth=True, **style)

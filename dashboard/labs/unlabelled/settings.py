@@ -1,37 +1,25 @@
 """The classes that the points come from, and the guess that EM starts from."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import estimation as es
+from dashboard.classes import (
+    ClassControls,
+    class_prior_control,
+    form_control,
+)
 from dashboard.controls import Choice, Group, Slider
-from dashboard.labs.train_one.training import class_name, form_control
-from dashboard.palette import class_concept
-from dashboard.plane import PlaneSettings, angle_control, place_control, spread_control
+from dashboard.plane import PlaneSettings, place_control
 from dashboard.settings import SampleSeed
 
 MOST_STEPS = 40
 LETTERS = "ABC"
-
-
-def _options(index: int) -> dict[str, Any]:
-    return {"folded": True, "concept": class_concept(index), "when": ("classes", ("3",)) if index == 2 else None}
+_CLASSES = ClassControls(3)
 
 
 def _start(index: int, feature: str) -> Slider:
     reach = 7 if feature == "x₁" else 5
-    return place_control(f"Start {LETTERS[index]}: {feature}", Group.MODEL, reach, **_options(index))
-
-
-def _mean(index: int, feature: str) -> Slider:
-    return place_control(f"{class_name(index)}: mean {feature}", Group.WORLD, 4, **_options(index))
-
-
-def _spread(index: int, axis: str) -> Slider:
-    return spread_control(f"{class_name(index)}: σ, {axis} axis", Group.WORLD, 2, **_options(index))
-
-
-def _angle(index: int) -> Slider:
-    return angle_control(f"{class_name(index)}: turn", Group.WORLD, **_options(index))
+    return place_control(f"Start {LETTERS[index]}: {feature}", Group.MODEL, reach, **_CLASSES.options(index + 1))
 
 
 class Unlabelled(PlaneSettings):
@@ -70,33 +58,22 @@ class Unlabelled(PlaneSettings):
             "Classes", Group.WORLD, {"2": "2", "3": "3"}, help="EM is told this number, and fits one Gaussian each."
         ),
     ] = "3"
-    p1: Annotated[
-        float,
-        Slider(
-            label="Class prior P(ω₁)",
-            group=Group.WORLD,
-            low=0.1,
-            high=0.9,
-            step=0.01,
-            concept=class_concept(0),
-            help="The chance that a point belongs to class 1. The other classes share the rest equally.",
-        ),
-    ] = 0.4
-    c1_x: Annotated[float, _mean(0, "x₁")] = -3.0
-    c1_y: Annotated[float, _mean(0, "x₂")] = 0.0
-    c1_a: Annotated[float, _spread(0, "first")] = 1.3
-    c1_b: Annotated[float, _spread(0, "second")] = 0.7
-    c1_angle: Annotated[float, _angle(0)] = 110.0
-    c2_x: Annotated[float, _mean(1, "x₁")] = 1.5
-    c2_y: Annotated[float, _mean(1, "x₂")] = 1.8
-    c2_a: Annotated[float, _spread(1, "first")] = 1.4
-    c2_b: Annotated[float, _spread(1, "second")] = 0.6
-    c2_angle: Annotated[float, _angle(1)] = 20.0
-    c3_x: Annotated[float, _mean(2, "x₁")] = 2.5
-    c3_y: Annotated[float, _mean(2, "x₂")] = -1.5
-    c3_a: Annotated[float, _spread(2, "first")] = 1.0
-    c3_b: Annotated[float, _spread(2, "second")] = 0.8
-    c3_angle: Annotated[float, _angle(2)] = -30.0
+    p1: Annotated[float, class_prior_control("The other classes share the rest equally.", 0.1)] = 0.4
+    c1_x: Annotated[float, _CLASSES.mean(1, "x₁", 4)] = -3.0
+    c1_y: Annotated[float, _CLASSES.mean(1, "x₂", 4)] = 0.0
+    c1_a: Annotated[float, _CLASSES.spread(1, "first", 2)] = 1.3
+    c1_b: Annotated[float, _CLASSES.spread(1, "second", 2)] = 0.7
+    c1_angle: Annotated[float, _CLASSES.angle(1)] = 110.0
+    c2_x: Annotated[float, _CLASSES.mean(2, "x₁", 4)] = 1.5
+    c2_y: Annotated[float, _CLASSES.mean(2, "x₂", 4)] = 1.8
+    c2_a: Annotated[float, _CLASSES.spread(2, "first", 2)] = 1.4
+    c2_b: Annotated[float, _CLASSES.spread(2, "second", 2)] = 0.6
+    c2_angle: Annotated[float, _CLASSES.angle(2)] = 20.0
+    c3_x: Annotated[float, _CLASSES.mean(3, "x₁", 4)] = 2.5
+    c3_y: Annotated[float, _CLASSES.mean(3, "x₂", 4)] = -1.5
+    c3_a: Annotated[float, _CLASSES.spread(3, "first", 2)] = 1.0
+    c3_b: Annotated[float, _CLASSES.spread(3, "second", 2)] = 0.8
+    c3_angle: Annotated[float, _CLASSES.angle(3)] = -30.0
 
     @property
     def class_prefixes(self) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
-from dashboard.figures.guess import draw_stems, draw_tangent, mark_guess, peak_height
 from dashboard.figures.shapes import density_curve
+from dashboard.guess import draw_stems, draw_tangent, mark_guess, peak_height
 from dashboard.labs.zero_slope.settings import AXIS_TITLE, ZeroSlope
 from dashboard.notation import counted, fixed, from_log
 from dashboard.palette import ERROR, GHOST, GUESS, INK, ML, TRUTH

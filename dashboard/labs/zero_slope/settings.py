@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import estimation as es
 from dashboard.controls import Choice, Group, Slider
-from dashboard.figures.guess import THETA_CONTROL
+from dashboard.guess import THETA_CONTROL
 from dashboard.palette import TRUTH
 from dashboard.points import FARTHEST, MOST_POINTS
 from dashboard.sample import SampleSettings, size_control

@@ -7,7 +7,7 @@ import numpy as np
 import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.axis import round_up
-from dashboard.figures.guess import draw_stems, mark_guess
+from dashboard.guess import draw_stems, mark_guess
 from dashboard.labs.zero_slope.settings import AXIS_TITLE, ZeroSlope
 from dashboard.notation import counted, fixed, from_log
 from dashboard.palette import CANDIDATE, ERROR, GHOST, GUESS, ML, TRUTH, Concept

@@ -8,10 +8,10 @@ import numpy as np
 import estimation as es
 from dashboard.figures import Figure, Panel
 from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
-from dashboard.figures.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
 from dashboard.figures.learning import error_axis, learning_curve, size_axis
 from dashboard.figures.shapes import MOST_DRAWN, cloud, ellipse, thinning_note
-from dashboard.notation import fixed, percent, subscript
+from dashboard.labs.wrong_model.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
+from dashboard.notation import class_name, fixed, percent
 from dashboard.palette import CANDIDATE, TRUTH, class_concept
 from dashboard.plane import MASS, plane_panel
 
@@ -36,7 +36,7 @@ def plane_of_rules(
     size, opacity = (7, 0.8) if len(x) <= 100 else (5.5, 0.65)
     for index, density in enumerate(truth.densities):
         concept = class_concept(index)
-        cloud(panel, x[labels == index], concept, size=size, opacity=opacity, name=f"ω{subscript(index + 1)}")
+        cloud(panel, x[labels == index], concept, size=size, opacity=opacity, name=class_name(index))
         for bump in density.components if isinstance(density, es.Mixture) else [density]:
             assert isinstance(bump, es.Gaussian)
             ellipse(panel, bump, concept.as_truth(), MASS, width=1.25, opacity=0.7)

@@ -1,19 +1,29 @@
 """A wrong model of one feature: the μ that ML finds is not the μ that classifies best."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import estimation as es
+from dashboard.belief import PRIOR_MEAN, PRIOR_SIGMA
+from dashboard.classes import METHOD_NAMES, class_prior_control
 from dashboard.controls import Choice, Group, Slider
-from dashboard.figures.four_errors import A_HAIR, NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
-from dashboard.figures.wrong_mean import Contest, figures, where_best
+from dashboard.labs.wrong_model.four_errors import (
+    A_HAIR,
+    NEGLIGIBLE,
+    error_ladder,
+    error_numbers,
+    error_readouts,
+    points,
+)
+from dashboard.labs.wrong_model.line_figures import Contest, figures, where_best
 from dashboard.notation import fixed, percent
-from dashboard.palette import GUESS, PRIOR, class_concept
+from dashboard.palette import GUESS, class_concept
 from dashboard.scene import Readout, Scene
 from dashboard.settings import SampleSeed, Settings
 from dashboard.view import View
 
-_METHODS = {"ml": "ML", "map": "MAP", "bayes": "Bayes"}
+_METHODS = {method: METHOD_NAMES[method] for method in ("ml", "map", "bayes")}
 _SHAPES = {
     "gaussian": "Gaussian",
     "student_t": "Heavy tails",
@@ -48,7 +58,7 @@ def _of_shape(shape: str, label: str, low: float, high: float, step: float, help
 
 
 class WrongModel(Settings):
-    guess: Annotated[
+    guess_mu: Annotated[
         float,
         Slider(
             label="Your μ",
@@ -61,20 +71,14 @@ class WrongModel(Settings):
             help="The mean that you give to class 2's model. Its rule's errors are shaded.",
         ),
     ] = 1.0
-    assumed_var2: Annotated[float, _variance(2, Group.MODEL, 1e6, folded=False)] = 1.0
-    assumed_var1: Annotated[float, _variance(1, Group.MODEL, 100, folded=True)] = 1.0
+    assumed_variance2: Annotated[float, _variance(2, Group.MODEL, 1e6, folded=False)] = 1.0
+    assumed_variance1: Annotated[float, _variance(1, Group.MODEL, 100, folded=True)] = 1.0
     method: Annotated[
         es.Method,
-        Choice("Fit μ by", Group.MODEL, _METHODS, help="ML and MAP plug in one μ. Bayes uses the predictive density."),
+        Choice("Fit μ by", Group.MODEL, _METHODS, help="ML and MAP plug in one μ. Bayesian uses the predictive."),
     ] = "ml"
-    prior_mean: Annotated[
-        float,
-        Slider("Prior mean μ₀", Group.MODEL, -10, 10, 0.1, concept=PRIOR, when=_WITH_PRIOR, help="Where you expect μ."),
-    ] = 3.0
-    prior_sigma: Annotated[
-        float,
-        Slider("Prior σ₀", Group.MODEL, 0.05, 10, concept=PRIOR, when=_WITH_PRIOR, help="How unsure you are of μ₀."),
-    ] = 0.2
+    mu0: Annotated[float, replace(PRIOR_MEAN, low=-10, high=10, step=0.1, limits=None, when=_WITH_PRIOR)] = 3.0
+    sigma0: Annotated[float, replace(PRIOR_SIGMA, low=0.05, limits=None, when=_WITH_PRIOR)] = 0.2
     n: Annotated[
         int,
         Slider("Class 2 points n", Group.DATA, 1, 10_000, whole=True, play=8, help="Only class 2's μ is fitted."),
@@ -84,7 +88,7 @@ class WrongModel(Settings):
         es.Shape,
         Choice("Class 2 really is", Group.WORLD, _SHAPES, help="Every shape is scaled to the true mean and variance."),
     ] = "gaussian"
-    var2: Annotated[float, _variance(2, Group.WORLD, 1e6, folded=False)] = 10.0
+    variance2: Annotated[float, _variance(2, Group.WORLD, 1e6, folded=False)] = 10.0
     df: Annotated[
         float, _of_shape("student_t", "Degrees of freedom ν", 3, 30, 0.5, "Student's t has heavier tails at a lower ν.")
     ] = 3.0
@@ -95,13 +99,10 @@ class WrongModel(Settings):
     outlier_share: Annotated[
         float, _of_shape("outliers", "Share of outliers", 0.01, 0.3, 0.01, "They spread ten times as wide as the rest.")
     ] = 0.05
-    mean2: Annotated[float, _true_mean(2)] = 1.0
-    mean1: Annotated[float, _true_mean(1)] = 0.0
-    var1: Annotated[float, _variance(1, Group.WORLD, 100, folded=True)] = 1.0
-    class_prior: Annotated[
-        float,
-        Slider("Class prior P(ω₂)", Group.WORLD, 0.05, 0.95, 0.01, folded=True, help="Every rule here is told this."),
-    ] = 0.5
+    mu2: Annotated[float, _true_mean(2)] = 1.0
+    mu1: Annotated[float, _true_mean(1)] = 0.0
+    variance1: Annotated[float, _variance(1, Group.WORLD, 100, folded=True)] = 1.0
+    p1: Annotated[float, class_prior_control("Every rule here is told this.", folded=True)] = 0.5
 
     @property
     def shape_option(self) -> dict[str, float]:
@@ -111,7 +112,10 @@ class WrongModel(Settings):
 
     @property
     def is_right(self) -> bool:
-        return self.shape == "gaussian" and (self.var1, self.var2) == (self.assumed_var1, self.assumed_var2)
+        return self.shape == "gaussian" and (self.variance1, self.variance2) == (
+            self.assumed_variance1,
+            self.assumed_variance2,
+        )
 
 
 class _World(NamedTuple):
@@ -122,29 +126,29 @@ class _World(NamedTuple):
 
 
 _SAMPLE_AND_GUESS: dict[str, Any] = {
-    name: getattr(WrongModel(), name) for name in ("guess", "method", "prior_mean", "prior_sigma", "n", "seed")
+    name: getattr(WrongModel(), name) for name in ("guess_mu", "method", "mu0", "sigma0", "n", "seed")
 }
 
 
 @lru_cache(maxsize=256)
 def _world(s: WrongModel) -> _World:
     """The search for the best μ is most of a frame's cost, and depends on neither the sample nor the guess."""
-    classes = [es.Gaussian(s.mean1, s.var1), es.with_moments(s.shape, s.mean2, s.var2, **s.shape_option)]
-    truth = es.Classifier(classes, [1 - s.class_prior, s.class_prior])
-    family = es.MeanFamily(truth, [s.assumed_var1, s.assumed_var2])
+    classes = [es.Gaussian(s.mu1, s.variance1), es.with_moments(s.shape, s.mu2, s.variance2, **s.shape_option)]
+    truth = es.Classifier(classes, [s.p1, 1 - s.p1])
+    family = es.MeanFamily(truth, [s.assumed_variance1, s.assumed_variance2])
     return _World(family, family.best(), es.decision_regions(truth), es.error_rate(truth, truth))
 
 
 def scene(settings: WrongModel) -> Scene:
     family, best, bayes_rule, bayes_error = _world(settings.model_copy(update=_SAMPLE_AND_GUESS))
     x = es.draw(family.truth.densities[1], settings.n, settings.seed)[:, 0]
-    fit = family.fit(x, settings.method, settings.prior_mean, settings.prior_sigma**2)
-    means = [settings.guess, family.ml_mean, fit.densities[1].mean[0]]
+    fit = family.fit(x, settings.method, settings.mu0, settings.sigma0**2)
+    means = [settings.guess_mu, family.ml_mean, fit.densities[1].mean[0]]
     guess_error, limit_error, plug_in_error = family.error_rate(means).tolist()
     # The predictive is wider than the family's densities, so its rule is not one of the family's.
     sample_error = es.error_rate(fit, family.truth) if settings.method == "bayes" else plug_in_error
     errors = es.ErrorBreakdown(sample_error, limit_error, best.error, bayes_error)
-    contest = Contest(family, best, bayes_rule, errors, x, fit, settings.guess, guess_error)
+    contest = Contest(family, best, bayes_rule, errors, x, fit, settings.guess_mu, guess_error)
     main, wide = figures(contest)
     fitted = f"{_METHODS[settings.method]} gives μ = {fixed(contest.fitted_mean)}"
     return Scene(
@@ -152,7 +156,7 @@ def scene(settings: WrongModel) -> Scene:
         side=[error_ladder(errors), wide],
         side_share=0.32,
         readouts=[
-            Readout("Your error", percent(guess_error), GUESS, note=f"at μ = {fixed(settings.guess)}"),
+            Readout("Your error", percent(guess_error), GUESS, note=f"at μ = {fixed(settings.guess_mu)}"),
             *error_readouts(errors, [fitted, f"μ = {fixed(family.ml_mean)}, for any prior", where_best(best)]),
         ],
         sentence=f"{_verdict(settings, contest)} {_standing(contest)}",
@@ -180,7 +184,7 @@ def _standing(contest: Contest) -> str:
     """How the user's μ compares, and whether this sample happens to beat its own limit."""
     errors, lead = contest.errors, contest.errors.limit - contest.guess_error
     if abs(lead) < NEGLIGIBLE:
-        yours = "Your μ is level with ML's."
+        yours = "Your μ errs as often as ML's."
     elif lead < 0:
         yours = f"Your μ is {points(lead)} worse than ML's."
     elif contest.guess_error - errors.best < NEGLIGIBLE:
@@ -192,39 +196,39 @@ def _standing(contest: Contest) -> str:
 
 def script(s: WrongModel) -> str:
     option = "".join(f", {name}={value}" for name, value in s.shape_option.items())
-    prior = f", prior_mean={s.prior_mean}, prior_variance={s.prior_sigma}**2" * (s.method != "ml")
+    prior = f", prior_mean={s.mu0}, prior_variance={s.sigma0}**2" * (s.method != "ml")
     return f"""
-        first = es.Gaussian({s.mean1}, {s.var1})
-        second = es.with_moments("{s.shape}", {s.mean2}, {s.var2}{option})
-        truth = es.Classifier([first, second], class_priors=[1 - {s.class_prior}, {s.class_prior}])
-        family = es.MeanFamily(truth, variances=[{s.assumed_var1}, {s.assumed_var2}])
+        first = es.Gaussian({s.mu1}, {s.variance1})
+        second = es.with_moments("{s.shape}", {s.mu2}, {s.variance2}{option})
+        truth = es.Classifier([first, second], class_priors=[{s.p1}, 1 - {s.p1}])
+        family = es.MeanFamily(truth, variances=[{s.assumed_variance1}, {s.assumed_variance2}])
 
         x = es.draw(second, {s.n}, seed={s.seed})[:, 0]
         fit = family.fit(x, "{s.method}"{prior})
 
         sample_error, limit_error, best_error, bayes_error = family.breakdown(fit)
         best_mean = family.best().mean
-        your_error = family.error_rate({s.guess})
+        your_error = family.error_rate({s.guess_mu})
     """
 
 
 VIEW = View(
-    name="one",
+    name="line",
     title="One feature",
     hint="Drag μ off the likelihood's peak and beat ML. Then make the assumed σ² the true one, and try again.",
     defaults=WrongModel(),
     scene=scene,
     script=script,
     presets={
-        "Variance 10⁶": WrongModel(var2=1e6),
-        "The right model": WrongModel(assumed_var2=10),
-        "Both variances 10: wrong, yet harmless": WrongModel(var1=10),
-        "Both variances 10, unequal class priors": WrongModel(var1=10, class_prior=0.3),
+        "Variance 10⁶": WrongModel(variance2=1e6),
+        "The right model": WrongModel(assumed_variance2=10),
+        "Both variances 10: wrong, yet harmless": WrongModel(variance1=10),
+        "Both variances 10, unequal class priors": WrongModel(variance1=10, p1=0.7),
         "A lucky sample beats unlimited data": WrongModel(seed=11),
         "A lucky prior: play n, and more data hurts": WrongModel(method="map", n=1),
-        "Heavy tails": WrongModel(shape="student_t", assumed_var2=10),
-        "Skewed": WrongModel(shape="skew", var2=4, assumed_var2=4),
-        "Two bumps": WrongModel(shape="two_bumps", var2=4, assumed_var2=4),
-        "Outliers": WrongModel(shape="outliers", assumed_var2=10),
+        "Heavy tails": WrongModel(shape="student_t", assumed_variance2=10),
+        "Skewed": WrongModel(shape="skew", variance2=4, assumed_variance2=4),
+        "Two bumps": WrongModel(shape="two_bumps", variance2=4, assumed_variance2=4),
+        "Outliers": WrongModel(shape="outliers", assumed_variance2=10),
     },
 )

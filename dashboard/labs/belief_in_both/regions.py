@@ -2,15 +2,11 @@
 
 import math
 
-import numpy as np
-
 import estimation as es
-from dashboard.figures.axis import Axis
-from dashboard.figures.panel import Panel
+from dashboard.figures import Axis, Panel
+from dashboard.figures.shapes import joined
 from dashboard.notation import significant
 from dashboard.palette import Concept
-
-_GAP = np.full((1, 2), np.nan)
 
 
 def variance_axis(variances: list[float]) -> Axis:
@@ -26,13 +22,13 @@ def draw_belief(panel: Panel, belief: es.NormalInverseWishart, concept: Concept,
     if fill:
         for region in (outer, inner):
             panel.polygon(region[:, 0], region[:, 1], concept, opacity=fill)
-    means, variances = np.concatenate([outer, _GAP, inner]).T
+    means, variances = joined([outer, inner]).T
     panel.curve(means, variances, concept, name=name, width=2)
 
 
 def mark_estimate(panel: Panel, estimate: es.Gaussian | None, concept: Concept, name: str) -> None:
     """Mark a Gaussian's (μ, σ²), or say where it is if it is off the axis. A missing one keeps its legend entry."""
-    mean, variance = (estimate.mean[0], estimate.variance) if estimate else _GAP[0]
+    mean, variance = (estimate.mean[0], estimate.variance) if estimate else (math.nan, math.nan)
     panel.points(mean, variance, concept, size=11, name=name)
     if variance < panel.y.low:
         panel.note(f"{name} is below this axis", concept, across=0.99, up=0.02)

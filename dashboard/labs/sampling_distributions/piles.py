@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import estimation as es
-from dashboard.figures.axis import Axis
-from dashboard.figures.panel import Panel
+from dashboard.figures import Axis, Panel
 from dashboard.figures.shapes import histogram
 from dashboard.palette import Concept
 

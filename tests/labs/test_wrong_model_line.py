@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import estimation as es
-from dashboard.labs.wrong_model import VIEW, WrongModel, scene
+from dashboard.labs.wrong_model.line import VIEW, WrongModel, scene
 
 GAPS = ("sampling_gap", "criterion_gap", "model_gap")
 
@@ -52,14 +52,14 @@ def test_the_page_opens_on_the_lectures_case():
     ],
 )
 def test_the_errors_and_the_best_mean_match_their_closed_forms(variance, expected):
-    numbers = scene(WrongModel(var2=variance)).numbers
+    numbers = scene(WrongModel(variance2=variance)).numbers
     found = [numbers[name] for name in ("limit_error", "best_mean", "best_error", "bayes_error")]
     assert found == pytest.approx(expected, rel=1e-8)
 
 
 @pytest.mark.parametrize("guess", [-6, -0.05, 0.05, 3.05])
 def test_your_error_is_two_true_tails_and_is_the_shaded_area(guess):
-    drawn = scene(WrongModel(guess=guess, var2=7))
+    drawn = scene(WrongModel(guess_mu=guess, variance2=7))
     rightward = (stats.norm.sf(guess / 2) + stats.norm(1, 7**0.5).cdf(guess / 2)) / 2
     assert drawn.numbers["your_error"] == pytest.approx(rightward if guess > 0 else 1 - rightward)
     assert shaded_area(drawn.main[0].panels[0]) == pytest.approx(drawn.numbers["your_error"], abs=0.002)
@@ -73,7 +73,7 @@ def test_the_two_curves_have_different_optima():
 
 
 def test_at_variance_a_million_each_class_is_drawn_at_its_own_scale():
-    drawn = scene(WrongModel(var2=1e6))
+    drawn = scene(WrongModel(variance2=1e6))
     near, wide = drawn.main[0].panels[0], drawn.side[1].panels[0]
     assert near.x.low < -3.72
     assert near.x.high > 7.44
@@ -95,7 +95,7 @@ def test_a_lucky_sample_has_a_negative_sampling_difference_and_shows_it():
 
 @pytest.mark.parametrize("method", ["ml", "map", "bayes"])
 def test_no_prior_rescues_the_model(method):
-    numbers = scene(WrongModel(method=method, prior_mean=3, prior_sigma=0.5, n=10_000)).numbers
+    numbers = scene(WrongModel(method=method, mu0=3, sigma0=0.5, n=10_000)).numbers
     assert numbers["fitted_mean"] == pytest.approx(1, abs=3 * math.sqrt(10 / 10_000))
     assert abs(numbers["sampling_gap"]) < 0.006
 
@@ -107,13 +107,13 @@ def test_the_right_model_leaves_only_sampling():
 
 
 def test_equal_wrong_variances_are_harmless_only_at_equal_class_priors():
-    numbers = scene(WrongModel(var1=10)).numbers
+    numbers = scene(WrongModel(variance1=10)).numbers
     assert [numbers["limit_error"], numbers["bayes_error"]] == pytest.approx([0.437183531] * 2)
-    assert scene(WrongModel(var1=10, class_prior=0.3)).numbers["criterion_gap"] > 0.05
+    assert scene(WrongModel(variance1=10, p1=0.7)).numbers["criterion_gap"] > 0.05
 
 
 def test_a_best_that_is_only_approached_is_not_named_as_a_value():
-    drawn = scene(WrongModel(var1=10, var2=0.1, mean2=0.1))
+    drawn = scene(WrongModel(variance1=10, variance2=0.1, mu2=0.1))
     assert "just above 0" in drawn.readouts[3].note
     assert drawn.numbers["best_error"] == pytest.approx((0.5 + stats.norm(0.1, 0.1**0.5).cdf(0)) / 2)
 
@@ -136,7 +136,7 @@ def test_the_sentence_and_the_order_of_the_errors_hold_for_any_settings():
             "harmless": n["limit_error"] - n["bayes_error"] < 5e-4,
             "of the family's best": n["criterion_gap"] < 5e-4 <= n["limit_error"] - n["bayes_error"],
             "Even with unlimited data": n["criterion_gap"] >= 5e-4,
-            "level with": abs(lead) < 5e-4,
+            "as often as": abs(lead) < 5e-4,
             "worse than": lead < 0,
             "You beat ML": lead > 0,
             "match the best": n["your_error"] - n["best_error"] < 5e-4,
@@ -152,7 +152,7 @@ def test_the_sentence_and_the_order_of_the_errors_hold_for_any_settings():
 @pytest.mark.parametrize("shape", ["student_t", "skew", "two_bumps", "outliers"])
 def test_every_shape_has_the_error_that_simulation_finds(shape):
     count, rng = 200_000, np.random.default_rng(2)
-    settings = WrongModel(shape=shape, guess=2)
+    settings = WrongModel(shape=shape, guess_mu=2)
     second = es.with_moments(shape, 1, 10, **settings.shape_option).sample(count, rng)
     simulated = (stats.norm.sf(1) + (second < 1).mean()) / 2
     assert scene(settings).numbers["your_error"] == pytest.approx(simulated, abs=4 * 0.25 / math.sqrt(count))

@@ -8,9 +8,16 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Figure, Handle
-from dashboard.figures.four_errors import A_HAIR, NEGLIGIBLE, error_ladder, error_numbers, error_readouts, points
-from dashboard.figures.wrong_plane import learning_figure, plane_of_rules, trace_boundary
-from dashboard.labs.wrong_world import SIZES, WrongWorld
+from dashboard.labs.wrong_model.four_errors import (
+    A_HAIR,
+    NEGLIGIBLE,
+    error_ladder,
+    error_numbers,
+    error_readouts,
+    points,
+)
+from dashboard.labs.wrong_model.plane_figures import learning_figure, plane_of_rules, trace_boundary
+from dashboard.labs.wrong_model.plane_settings import SIZES, WrongWorld
 from dashboard.notation import counted, percent
 from dashboard.palette import class_concept
 from dashboard.plane import MASS
@@ -171,7 +178,7 @@ _RIPLEY = _round_classes(
 )
 
 VIEW = View(
-    name="two",
+    name="plane",
     title="Two features",
     hint="Play n: the fit settles on ML's limit, not on the best rule. Drag the classes, or try a form that can bend.",
     defaults=WrongWorld(),

@@ -7,35 +7,22 @@ import numpy as np
 
 import estimation as es
 from dashboard.arrivals import TO_COME, ArrivingSample, interval_text, points_seen
-from dashboard.belief import PriorMean
+from dashboard.belief import PRIOR_MEAN, PRIOR_VARIANCE
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.joint_belief import draw_belief, mark_estimate, variance_axis
 from dashboard.figures.posterior import count_axis, counts_between, place_of_count
 from dashboard.figures.shapes import density_curve
-from dashboard.figures.sharpening import share_text
-from dashboard.notation import fixed, significant
+from dashboard.labs.belief_in_both.regions import draw_belief, mark_estimate, variance_axis
+from dashboard.notation import fixed, share_text, significant
 from dashboard.palette import MAP, ML, POSTERIOR, PREDICTIVE, PRIOR, TRUTH
-from dashboard.points import FARTHEST
 from dashboard.sample import draw_sample
 from dashboard.scene import Readout, Scene
 from dashboard.view import View
 
 
 class BeliefInBoth(ArrivingSample):
-    mu0: PriorMean = 0.0
-    variance0: Annotated[
-        float,
-        Slider(
-            label="Prior guess at σ²",
-            group=Group.MODEL,
-            low=0.1,
-            high=20,
-            limits=(0.01, FARTHEST**2),
-            concept=PRIOR,
-            help="The variance of the imagined points that make up your prior.",
-        ),
-    ] = 1.0
+    mu0: Annotated[float, PRIOR_MEAN] = 0.0
+    variance0: Annotated[float, PRIOR_VARIANCE] = 1.0
     kappa0: Annotated[
         float,
         Slider(

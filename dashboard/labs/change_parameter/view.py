@@ -4,19 +4,17 @@ from dataclasses import replace
 from typing import Annotated, Self
 
 import estimation as es
+from dashboard.belief import PRIOR_VARIANCE
 from dashboard.controls import Choice, Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.guess import THETA_CONTROL, peak_height
-from dashboard.figures.parameters import SYMBOLS, own_ruler_figure, rows_figure
 from dashboard.figures.shapes import density_curve, thinning_note
+from dashboard.guess import THETA_CONTROL, peak_height
+from dashboard.labs.change_parameter.figures import SYMBOLS, own_ruler_figure, rows_figure
 from dashboard.notation import percent, significant
 from dashboard.palette import GUESS, MAP, ML, POSTERIOR, PRIOR, TRUTH
-from dashboard.points import FARTHEST
 from dashboard.sample import SampleSettings, draw_sample
 from dashboard.scene import Readout, Scene
 from dashboard.view import View
-
-_PRIOR_VARIANCES = (0.01, FARTHEST**2)
 
 
 class ChangeParameter(SampleSettings):
@@ -29,22 +27,11 @@ class ChangeParameter(SampleSettings):
             help="Four names for the same unknown. The belief stays the same, and only its density changes.",
         ),
     ] = "std"
-    prior_variance: Annotated[
-        float,
-        Slider(
-            label="Prior's guess at σ²",
-            group=Group.MODEL,
-            low=0.1,
-            high=20,
-            limits=_PRIOR_VARIANCES,
-            concept=PRIOR,
-            help="The prior is an inverse-gamma, as if you had already seen some points with this variance.",
-        ),
-    ] = 3.0
-    prior_n: Annotated[
+    variance0: Annotated[float, PRIOR_VARIANCE] = 3.0
+    nu0: Annotated[
         int,
         Slider(
-            label="Points it is worth",
+            label="Points behind σ², ν₀",
             group=Group.MODEL,
             low=2,
             high=100,
@@ -60,15 +47,15 @@ class ChangeParameter(SampleSettings):
     def dragged(self, handle: str, x: float, y: float) -> Self:
         if handle != "prior":
             return super().dragged(handle, x, y)
-        over = es.Reparametrised(es.variance_prior(self.prior_n, self.prior_variance), self.over)
-        low, high = sorted(over.from_variance(_PRIOR_VARIANCES))
-        return self.near(prior_variance=float(over.to_variance(min(max(x, low), high))))
+        over = es.Reparametrised(es.variance_prior(self.nu0, self.variance0), self.over)
+        low, high = sorted(over.from_variance(PRIOR_VARIANCE.bounds))
+        return self.near(variance0=float(over.to_variance(min(max(x, low), high))))
 
 
 def scene(settings: ChangeParameter) -> Scene:
     x = settings.sample()
     summary = es.summarise(x)
-    prior = es.variance_prior(settings.prior_n, settings.prior_variance)
+    prior = es.variance_prior(settings.nu0, settings.variance0)
     belief = es.variance_posterior(prior, summary, settings.assumed_mu)
     over, symbol = es.Reparametrised(belief, settings.over), SYMBOLS[settings.over]
     ml = _ml_variance(summary, settings.assumed_mu)
@@ -84,7 +71,7 @@ def scene(settings: ChangeParameter) -> Scene:
     span = f"{significant(numbers['map_over_variance'])} to {significant(numbers['map_over_precision'])}"
     return Scene(
         main=[rows_figure(belief, ml, settings.over)],
-        side=[own_ruler_figure(over, prior, settings.prior_variance, ml), _points_figure(settings, x, over)],
+        side=[own_ruler_figure(over, prior, settings.variance0, ml), _points_figure(settings, x, over)],
         side_share=0.38,
         readouts=[
             Readout("ML σ̂², divisor n", significant(ml) if ml else "none", ML, note="the same in every row"),
@@ -136,7 +123,7 @@ def _sentence(numbers: dict[str, float]) -> str:
 def script(settings: ChangeParameter) -> str:
     return f"""
         {settings.sample_code()}
-        prior = es.variance_prior(count={settings.prior_n}, variance={settings.prior_variance})
+        prior = es.variance_prior(count={settings.nu0}, variance={settings.variance0})
         belief = es.variance_posterior(prior, x, mean={settings.assumed_mu})
 
         ml_variance = es.best_variance(x, {settings.assumed_mu})
@@ -158,12 +145,10 @@ VIEW = View(
     scene=scene,
     script=script,
     presets={
-        "Round numbers: 3/4, 6/7, 1 and 3/2": ChangeParameter(
-            n=2, points=((0, 0.0), (1, 2.0)), prior_n=4, prior_variance=1
-        ),
+        "Round numbers: 3/4, 6/7, 1 and 3/2": ChangeParameter(n=2, points=((0, 0.0), (1, 2.0)), nu0=4, variance0=1),
         "One point: far apart": ChangeParameter(n=1),
         "Two hundred points: they line up": ChangeParameter(n=200),
         "Over σ²: the mean is far from the mode": ChangeParameter(over="variance", n=4),
-        "A strong prior": ChangeParameter(prior_n=30),
+        "A strong prior": ChangeParameter(nu0=30),
     },
 )

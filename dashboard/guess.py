@@ -2,7 +2,7 @@
 
 import estimation as es
 from dashboard.controls import Group, Slider
-from dashboard.figures.panel import Handle, Panel
+from dashboard.figures import Handle, Panel
 from dashboard.figures.shapes import thinning_note
 from dashboard.palette import CANDIDATE, GUESS
 from dashboard.points import MOST_POINTS

@@ -8,10 +8,10 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.axis import round_up
-from dashboard.figures.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
+from dashboard.figures.axis import TICK_STEPS, round_up
 from dashboard.figures.shaded_error import draw_classes, shade_errors
 from dashboard.figures.shapes import density_curve
+from dashboard.labs.wrong_model.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
 from dashboard.notation import fixed, significant
 from dashboard.palette import DATA, ERROR, GHOST, GUESS, TRUTH, Concept, class_concept
 
@@ -98,7 +98,7 @@ def _with_rules(classes: Panel, peaks: list[float], contest: Contest, model: es.
     _draw_rule(panel, rule, GUESS, "you pick ω₂", up=0.01, avoid=panel.x.at(0.49))
     if peaks[1] < _FLATTEST_SEEN * top:
         panel.note("ω₂ is flat here", class_concept(1).as_truth(), up=0.19)
-    panel.handles.append(Handle("guess", "Your μ", contest.guess, second, GUESS, moves="x"))
+    panel.handles.append(Handle("guess_mu", "Your μ", contest.guess, second, GUESS, moves="x"))
     return panel
 
 
@@ -154,7 +154,7 @@ def _log_likelihood(contest: Contest, axis: Axis) -> Panel:
         _draw_stem(panel, contest.best.mean, at_best, panel.y.at(-50), FAMILY_BEST, size=0)
     panel.points(contest.guess, at_guess, _TRUE_GUESS)
     panel.handles.append(
-        Handle("guess", "Your μ on the log-likelihood", contest.guess, at_guess, _TRUE_GUESS, moves="x")
+        Handle("guess_mu", "Your μ on the log-likelihood", contest.guess, at_guess, _TRUE_GUESS, moves="x")
     )
     return panel
 
@@ -177,7 +177,9 @@ def _error_rate(contest: Contest, axis: Axis) -> Panel:
     panel.points(contest.fitted_mean, errors.sample, SAMPLE_FIT)
     _name_optimum(panel, contest)
     panel.points(contest.guess, contest.guess_error, GUESS)
-    panel.handles.append(Handle("guess", "Your μ on the error", contest.guess, contest.guess_error, GUESS, moves="x"))
+    panel.handles.append(
+        Handle("guess_mu", "Your μ on the error", contest.guess, contest.guess_error, GUESS, moves="x")
+    )
     return panel
 
 
@@ -195,9 +197,8 @@ def _name_optimum(panel: Panel, contest: Contest) -> None:
     if panel.x.low <= place <= panel.x.high:
         wants_right = place >= contest.family.ml_mean - panel.x.span / 100
         on_right = place < panel.x.at(0.68) if wants_right else place < panel.x.at(0.32)
-        panel.label(place, panel.y.high, text, FAMILY_BEST, f"bottom {'right' if on_right else 'left'}")["meta"] = (
-            "pin-y"
-        )
+        at = "bottom right" if on_right else "bottom left"
+        panel.label(place, panel.y.high, text, FAMILY_BEST, at)["meta"] = "pin-y"
     elif place > panel.x.high:
         panel.note(f"{text} →", FAMILY_BEST, across=0.99)
     else:
@@ -220,13 +221,12 @@ def _whole_class(classes: Panel, peak: float, contest: Contest) -> Panel:
         for concept, trace in classes.marks
     ]
     panel = Panel(Axis("x", -3.6, 3.6, ticks=False), Axis("Density", -0.55, 1.5, ticks=False), marks=marks)
-    power = 10.0 ** math.floor(math.log10(1.4 * unit))
-    step = next(rung * power for rung in (2, 5, 10) if rung * power >= 1.4 * unit)
+    step = round_up(1.4 * unit, TICK_STEPS)
     ticks = step * (round(centre / step) + np.arange(-2, 3))
     ticks = ticks[np.abs(ticks - centre) < 3.5 * unit]
     places = (ticks - centre) / unit
     panel.segments(places, 0, places, -0.08, GHOST)
-    for place, tick in zip(places.tolist(), ticks.tolist(), strict=True):
-        panel.label(place, -0.08, f"{tick:z,g}".replace("-", "−"), GHOST, "bottom center")
+    texts = (f"{tick:z,g}".replace("-", "−") for tick in ticks.tolist())
+    panel.labels(places, np.full(len(places), -0.08), texts, GHOST, "bottom center")
     panel.note(f"σ = {significant(unit)}", class_concept(1).as_truth(), across=0.99)
     return panel

@@ -5,20 +5,14 @@ from typing import Annotated, Self
 
 import estimation as es
 from dashboard.arrivals import TO_COME, ArrivingSample, interval_text, points_seen
-from dashboard.belief import PriorMean, PriorSigma
+from dashboard.belief import PRIOR_MEAN, PRIOR_SIGMA
 from dashboard.controls import Choice, Group
 from dashboard.figures import Axis, Figure, Handle, Panel
 from dashboard.figures.posterior import count_axis, counts_between, draw_earlier_posteriors, draw_path, place_of_count
 from dashboard.figures.shapes import density_curve
-from dashboard.figures.sharpening import (
-    balance_panel,
-    bells_panel,
-    density_scale,
-    draw_bell,
-    intervals_panel,
-    share_text,
-)
-from dashboard.notation import counted, fixed, significant
+from dashboard.guess import peak_height
+from dashboard.labs.belief_in_a_mean.panels import balance_panel, bells_panel, density_scale, draw_bell, intervals_panel
+from dashboard.notation import counted, fixed, share_text, significant
 from dashboard.palette import ML, POSTERIOR, PREDICTIVE, PRIOR, TRUTH
 from dashboard.sample import AssumedSigma, draw_sample
 from dashboard.scene import Readout, Scene
@@ -31,8 +25,8 @@ _WIDTH = "width"
 
 
 class BeliefInAMean(ArrivingSample):
-    mu0: PriorMean = -1.5
-    sigma0: PriorSigma = 0.8
+    mu0: Annotated[float, PRIOR_MEAN] = -1.5
+    sigma0: Annotated[float, PRIOR_SIGMA] = 0.8
     assumed_sigma: AssumedSigma = 1.0
     check: Annotated[
         str,
@@ -151,7 +145,7 @@ def _path_figure(settings: BeliefInAMean, path: es.PosteriorPath) -> Figure:
 def _next_point_figure(settings: BeliefInAMean, predictive: es.Gaussian, extent: list[float]) -> Figure:
     # No predictive is narrower than the assumed σ, so this height holds for every n.
     narrowest = min(settings.assumed_sigma, settings.sigma) if settings.is_drawn else settings.assumed_sigma
-    top = float(es.Gaussian(0, narrowest**2).pdf([0])[0])
+    top = peak_height(narrowest**2)
     room = 2.5 * narrowest
     axis = Axis.covering("x", *extent, settings.mu0 - room, settings.mu0 + room)
     panel = Panel(axis, Axis.up_to("density", top))

@@ -1,15 +1,14 @@
 """The pictures of a belief about one feature's mean: its three bells, their balance, and repeated intervals."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 import estimation as es
-from dashboard.figures.axis import Axis
-from dashboard.figures.panel import Panel, Trace
+from dashboard.figures import Axis, Panel
+from dashboard.figures.axis import TICK_STEPS, round_up
 from dashboard.figures.shapes import density_curve
-from dashboard.notation import percent
+from dashboard.notation import share_text
 from dashboard.palette import ERROR, GHOST, INK, ML, POSTERIOR, PRIOR, TRUTH, Concept
 
 # The share of the panel's height that the posterior's peak approaches.
@@ -33,12 +32,10 @@ def density_scale(posterior: es.Gaussian, data_range: float) -> float:
 def bells_panel(axis: Axis, scale: float) -> Panel:
     """An empty panel for densities that are multiplied by `scale`, ruled at two round densities."""
     panel = Panel(axis, Axis("density (each area is 1)", -0.11, 1.0, ticks={0: "0"}), height=3.6)
-    least = 0.19 / scale
-    power = 10.0 ** math.floor(math.log10(least))
-    densities = next(rung * power for rung in (1, 2, 5, 10) if rung * power >= least) * np.array([1, 2])
-    rules = panel.segments(axis.low, scale * densities, axis.high, scale * densities, GHOST, width=0.35)
-    _caption(rules, [f"\u2009{densities[0]:.3g}", "", "", f"\u2009{densities[1]:.3g}", "", ""], GHOST, "top right")
-    rules["meta"] = "pin-x"
+    densities = round_up(0.19 / scale, TICK_STEPS) * np.array([1, 2])
+    heights, texts = scale * densities, [f"{density:.3g}" for density in densities]
+    panel.segments(axis.low, heights, axis.high, heights, GHOST, width=0.35)["meta"] = "pin-x"
+    panel.labels([axis.low] * 2, heights, texts, GHOST, "top right")["meta"] = "pin-x"
     return panel
 
 
@@ -51,14 +48,6 @@ def draw_bell(panel: Panel, bell: es.Gaussian, concept: Concept, text: str, side
     panel.label(flank, scale * float(bell.pdf([flank])[0]), f"\u2002\u2009{text}\u2002\u2009", concept, at)
 
 
-def share_text(share: float, decimals: int = 0) -> str:
-    """A share in percent, never rounded to none or to all unless that is what it is."""
-    gap = min(share, 1 - share)
-    if 0 < gap < 1e-4:
-        return "<0.01%" if share < 0.5 else ">99.99%"
-    return percent(share, max(decimals, math.ceil(-math.log10(gap)) - 2) if gap > 0 else 0)
-
-
 def balance_panel(axis: Axis, path: es.PosteriorPath, n: int) -> Panel:
     """A beam that carries the prior's weight at μ₀ and the data's at x̄, and so balances at μₙ."""
     panel = Panel(axis, Axis("weight", -0.85, 1.05, ticks=False))
@@ -69,12 +58,12 @@ def balance_panel(axis: Axis, path: es.PosteriorPath, n: int) -> Panel:
         (end, path.data_weight[n], ML, "x̄" if n else ""),
     ]
     for (place, weight, concept, name), is_left in zip(loads, (start <= end, start > end), strict=True):
-        block = panel.curve([place, place], [0, weight], concept, width=_BLOCK_WIDTH)
-        text = name and f"\u2003\u2009{name}: {share_text(weight)}\u2003\u2009"
-        _caption(block, [text, ""], concept, "top left" if is_left else "top right")
+        panel.curve([place, place], [0, weight], concept, width=_BLOCK_WIDTH)
+        text = name and f"\u2003{name}: {share_text(weight)}\u2003"
+        panel.label(place, 0, text, concept, "top left" if is_left else "top right")
     panel.curve([start, end], [0, 0], INK, width=3)
-    fulcrum = panel.points(pivot, -0.24, replace(POSTERIOR, symbol="triangle-up"), size=17)
-    _caption(fulcrum, ["\u2003μₙ"], POSTERIOR, "middle right")
+    panel.points(pivot, -0.24, replace(POSTERIOR, symbol="triangle-up"), size=17)
+    panel.label(pivot, -0.24, "\u2003μₙ", POSTERIOR, "middle right")
     return panel
 
 
@@ -93,8 +82,3 @@ def intervals_panel(intervals: es.Intervals, true_mean: float) -> Panel:
     panel.horizontal(0, TRUTH, "μ", across=0.0)
     panel.note(f"{count - holds.sum()} of {count} miss the true μ", _MISS, across=0.99, up=1.0)
     return panel
-
-
-def _caption(trace: Trace, texts: list[str], concept: Concept, at: str) -> None:
-    """Give each of a mark's places a text, which costs the browser less than a label's own trace."""
-    trace.update(mode=f"{trace['mode']}+text", text=texts, textposition=at, textfont={"color": concept.colour})

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import estimation as es
-from dashboard.figures.axis import Axis, round_up
-from dashboard.figures.figure import Figure
-from dashboard.figures.guess import draw_tangent
-from dashboard.figures.panel import Handle, Panel
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.axis import round_up
+from dashboard.figures.shapes import joined
+from dashboard.guess import draw_tangent
 from dashboard.notation import spelled
 from dashboard.palette import GHOST, GUESS, ML, UNBIASED
 
@@ -140,8 +140,8 @@ class Landscape:
         summit, *rings = es.likelihood_contours(self.summary, top - falls, points=33 if self.peak else 81)
         if self.peak:
             panel.polygon(summit[:, 0], summit[:, 1], ML, opacity=0.13)
-        joined = np.concatenate([part for ring in rings for part in (ring, [[np.nan, np.nan]])])
-        panel.curve(joined[:, 0], joined[:, 1], GHOST, opacity=0.8, smooth=True)
+        means, variances = joined(rings).T
+        panel.curve(means, variances, GHOST, opacity=0.8, smooth=True)
 
     def _draw_zero_scores(self, panel: Panel) -> None:
         panel.vertical(self.centre, _ZERO_SCORE, "∂l/∂μ = 0")

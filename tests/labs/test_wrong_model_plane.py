@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import estimation as es
-from dashboard.labs.wrong_model_2d import VIEW
-from dashboard.labs.wrong_world import WrongWorld
+from dashboard.labs.wrong_model.plane import VIEW
+from dashboard.labs.wrong_model.plane_settings import WrongWorld
 
 
 def searched(settings):
@@ -65,7 +65,7 @@ def test_an_unfinished_search_is_shown_as_a_bound():
 
 
 def test_too_few_points_are_drawn_and_explained():
-    settings = WrongWorld(form="full", n=6, class_prior=0.3, seed=2)
+    settings = WrongWorld(form="full", n=6, p1=0.7, seed=2)
     assert 0 < min(np.bincount(es.draw_labelled(settings.truth(), 6, settings.seed).labels)) < 3
     drawn = VIEW.first_scene(settings)
     assert "sample_error" not in drawn.numbers

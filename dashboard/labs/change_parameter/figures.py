@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 import estimation as es
-from dashboard.figures.axis import Axis
-from dashboard.figures.figure import Figure
-from dashboard.figures.panel import Handle, Panel
+from dashboard.figures import Axis, Figure, Handle, Panel
+from dashboard.figures.axis import TICK_STEPS, round_up
 from dashboard.notation import significant
-from dashboard.palette import CANDIDATE, GHOST, MAP, ML, POSTERIOR, PRIOR, Concept
+from dashboard.palette import CANDIDATE, GHOST, MAP, ML, POSTERIOR, PRIOR
 
 SYMBOLS: dict[es.Parameter, str] = {"variance": "σ²", "std": "σ", "log_variance": "ln σ²", "precision": "1/σ²"}
 
@@ -46,7 +44,10 @@ def rows_figure(belief: es.InverseGamma, ml: float | None, chosen: es.Parameter)
     tops = floors + _ROW_HEIGHT
     panel.segments(peaks, floors, peaks, tops, replace(MAP, dash="solid"))
     panel.points(peaks, tops, MAP, size=14)
-    _labels(panel, peaks, floors + 0.25, [f" MAP σ² = {significant(peak)}" for peak in peaks], MAP, "middle right")
+    # Each label takes the side of its stem that the median's line leaves free.
+    for is_here, at in ((peaks < belief.median, "middle left"), (peaks >= belief.median, "middle right")):
+        texts = (f"MAP σ² = {significant(peak)}" for peak in peaks[is_here])
+        panel.labels(peaks[is_here], floors[is_here] + 0.25, texts, MAP, at)
     description = (
         "Four rows show one posterior as a density over the variance, the standard deviation, the log variance and "
         "the precision. Each peaks at a different variance. ML and the median are the same in every row."
@@ -98,8 +99,7 @@ def _draw_rulers(panel: Panel, overs: Sequence[es.Reparametrised], floors: es.Ar
     places, heights, texts = [], [], []
     for over, floor in zip(overs, floors, strict=True):
         low, high = sorted(over.from_variance([panel.x.at(0.12), panel.x.at(0.97)]))
-        power = 10 ** np.floor(np.log10((high - low) / 8))
-        step = next(rung * power for rung in (1, 2, 5, 10) if rung * power >= (high - low) / 8)
+        step = round_up((high - low) / 8, TICK_STEPS)
         values = step * np.arange(np.ceil(low / step), high / step)
         last = -np.inf
         for place, value in sorted(zip(over.to_variance(values), values, strict=True)):
@@ -110,9 +110,4 @@ def _draw_rulers(panel: Panel, overs: Sequence[es.Reparametrised], floors: es.Ar
                 texts.append(f"{value:z.6g}".replace("-", "−"))
     panel.segments(panel.x.at(-8), floors, panel.x.at(9), floors, GHOST)
     panel.segments(places, heights, places, np.subtract(heights, 0.05), GHOST)
-    _labels(panel, places, np.subtract(heights, 0.04), texts, CANDIDATE, "bottom center")
-
-
-def _labels(panel: Panel, x: ArrayLike, y: ArrayLike, texts: list[str], concept: Concept, at: str) -> None:
-    """Several labels as one trace."""
-    panel.label(0, 0, "", concept, at).update(x=np.asarray(x, float), y=np.asarray(y, float), text=texts)
+    panel.labels(places, np.subtract(heights, 0.04), texts, CANDIDATE, "bottom center")

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 import estimation as es
 from dashboard.controls import Group, Slider
 from dashboard.figures import Axis, Figure, Handle, Panel
-from dashboard.figures.guess import THETA_CONTROL, draw_stems, peak_height
-from dashboard.figures.landscape import CLIMBING, Landscape
 from dashboard.figures.shapes import density_curve
+from dashboard.guess import THETA_CONTROL, draw_stems, peak_height
+from dashboard.labs.surface.landscape import CLIMBING, Landscape
 from dashboard.notation import fixed, from_log, significant
 from dashboard.palette import GUESS, ML, TRUTH, UNBIASED
 from dashboard.points import FARTHEST

@@ -1,0 +1,1 @@
+"""A belief about one mean, sharpening as points arrive."""

@@ -1,0 +1,1 @@
+"""A belief about a mean and a variance together."""

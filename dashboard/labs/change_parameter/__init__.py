@@ -1,0 +1,1 @@
+"""One posterior for a variance, written over four parameters."""

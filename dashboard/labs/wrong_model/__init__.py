@@ -1,0 +1,1 @@
+"""What a wrong model costs, with one feature and with two."""
