@@ -92,7 +92,9 @@ def chromium() -> Iterator[Browser]:
         program = find_browser(playwright)
         if program is None:
             raise RuntimeError("No Chromium or Chrome was found. Run `make browser`, or set CHROMIUM to one.")
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic", "--enable-gpu-benchmarking"])
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-quic", "--enable-gpu-benchmarking"]
+        )
         try:
             yield browser
         finally:

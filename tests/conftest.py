@@ -1,6 +1,9 @@
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.harness import LAPTOP, Server, chromium
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 
-from tests.browser.test_every_page import serious_faults
-
-expect.set_options(timeout=60_000)
+from tests.browser.using import serious_faults
 
 
 def sample(count, seed):
@@ -129,6 +127,13 @@ def test_a_pasted_table_without_labels_is_estimated_as_a_whole(lab):
     lab.get_by_role("button", name="Use this table").click()
     expect(lab.locator(".data-estimates td:not([colspan])")).to_have_text(["3.0000", "4.6667", "7.0000"])
     assert "4.666666666666" in downloaded(lab, "Download estimates")
+
+
+def test_too_long_a_paste_is_not_cut_short_into_a_smaller_table(lab):
+    lab.get_by_role("button", name="Paste a table").click()
+    box = lab.get_by_role("dialog").get_by_role("textbox", name="Upload a table of more than 500,000 characters")
+    box.fill("1234567 " * 70_000)
+    expect(box).to_have_value("")
 
 
 def test_a_cell_that_is_no_number_is_named_and_its_row_can_be_left_out(lab):

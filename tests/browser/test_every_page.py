@@ -5,7 +5,6 @@ import io
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 from plotly.io.json import to_json_plotly
@@ -14,18 +13,13 @@ from scipy import ndimage
 from benchmarks.gestures import centre_of, thumb_path
 from benchmarks.harness import ROOT, every_view, settle
 from dashboard.catalogue import labs_in
-from tests.browser.using import box, control, expected, link_with, press, shown, visit
+from tests.browser.using import box, control, expected, link_with, press, serious_faults, shown, visit
 
 VIEWS = every_view()
 each_view = pytest.mark.parametrize(("address", "view"), VIEWS.values(), ids=VIEWS)
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 BOTH_DRAWINGS = (ROOT / "tests/browser/both_drawings.js").read_text(encoding="utf-8")
-
-
-def serious_faults(page, within=".el-live"):
-    faults = Axe().run(page, context=within).response["violations"]
-    return [(f["id"], f["nodes"][0]["html"]) for f in faults if f["impact"] in ("serious", "critical")]
 
 
 @each_view
@@ -77,7 +71,7 @@ def test_sliders_and_handles_move_by_touch(open_tab, server):
 def test_the_home_page_the_guide_and_the_dialogs_are_accessible(open_tab, server, theme):
     page = open_tab(color_scheme=theme)
     page.goto(server.url)
-    expect(page.locator(".el-marks[width]")).to_have_count(len(labs_in(ROOT / "pages")), timeout=60_000)
+    expect(page.locator(".el-marks[width]")).to_have_count(len(labs_in(ROOT / "pages")))
     assert serious_faults(page, "[data-testid=stMainBlockContainer]") == []
     visit(page, server, "likelihood?step=1&n=bad")
     assert serious_faults(page) == []
@@ -92,13 +86,14 @@ def ink(data_url):
     return np.asarray(image.convert("RGBA"))[..., 3] / 255
 
 
-@each_view
-def test_the_canvas_draws_what_plotly_draws_in_a_download(page, server, address, view):
+def test_the_canvas_draws_what_plotly_draws_in_a_download(page, server):
     visit(page, server, "likelihood")
-    for figure in view.first_scene(view.defaults).figures:
+    for figure in (figure for _, view in VIEWS.values() for figure in view.first_scene(view.defaults).figures):
         drawn = figure.plotly()
-        traces = [trace for trace in drawn["data"] if trace["mode"] != "text"]
+        traces = [trace for trace in drawn["data"] if "text" not in trace["mode"]]
         painted, exported = map(ink, page.evaluate(BOTH_DRAWINGS, to_json_plotly({**drawn, "data": traces})))
-        # Blurring forgives where along a line its dashes fall.
-        difference = ndimage.gaussian_filter(painted - exported, 5)
-        assert np.abs(difference).sum() < 0.1 * exported.sum(), figure.title
+        assert painted.sum() == pytest.approx(exported.sum(), rel=0.05), figure.title
+        # Dashes may fall at other places along a line, so places are compared on solid lines.
+        solid = [trace | {"line": trace["line"] | {"dash": "solid"}} if "line" in trace else trace for trace in traces]
+        painted, exported = map(ink, page.evaluate(BOTH_DRAWINGS, to_json_plotly({**drawn, "data": solid})))
+        assert np.abs(ndimage.gaussian_filter(painted - exported, 2)).sum() < 0.1 * exported.sum(), figure.title

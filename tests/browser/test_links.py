@@ -7,7 +7,7 @@ from tests.browser.using import box, drag_handle, drag_slider, expected, link_wi
 
 def go_by_menu(page, title):
     page.locator(".st-key-menu").get_by_role("link", name=title).click()
-    expect(page).to_have_title(f"{title} · Estimation Lab", timeout=30_000)
+    expect(page).to_have_title(f"{title} · Estimation Lab")
     page.wait_for_function("document.querySelectorAll('.el-live').length === 1")
     settle(page)
 
@@ -41,9 +41,9 @@ def test_leaving_a_lab_keeps_it_and_the_sample_comes_along(page, server):
     go_by_menu(page, "Bayes")
     link_with(page, points="1,2,6", n="3")
     page.go_back()
-    expect(box(page, "theta")).to_have_value("2.5", timeout=30_000)
+    expect(box(page, "theta")).to_have_value("2.5")
     page.go_forward()
-    expect(box(page, "mu0")).to_be_attached(timeout=30_000)
+    expect(box(page, "mu0")).to_be_attached()
     go_by_menu(page, "Likelihood")
     link_with(page, theta="2.5")
     assert shown(page) == before
@@ -77,10 +77,10 @@ def test_a_bad_parameter_is_named_as_text_and_the_rest_applies(page, server):
 def test_streamlit_sees_a_new_seed_through_popstate_with_no_history_entry_or_remount(page, server):
     visit(page, server, "likelihood")
     page.get_by_text("Check yourself").click()
-    expect(page.get_by_text("from seed 1.")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("from seed 1.")).to_be_visible()
     entries = page.evaluate("document.querySelector('.el-live').dataset.first = true, history.length")
     type_in(page, "seed", "77")
-    expect(page.get_by_text("from seed 77.")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("from seed 77.")).to_be_visible()
     assert page.evaluate("history.length") == entries
     expect(page.locator(".el-live[data-first]")).to_be_visible()
 

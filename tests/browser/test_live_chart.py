@@ -142,7 +142,7 @@ def test_a_drag_carries_on_after_the_server_restarts(page):
         server.stop()
         page.mouse.move(*end, steps=10)
         page.mouse.up()
-        expect(page.get_by_text("Reconnecting…")).to_be_visible(timeout=30_000)
+        expect(page.get_by_text("Reconnecting…")).to_be_visible()
         server.start()
         settle(page, 90)
         expect(page.get_by_text("Reconnecting…")).to_be_hidden()

@@ -17,8 +17,8 @@ LABS = labs_in(ROOT / "pages")
 def test_the_home_page_leads_to_each_lab_in_teaching_order(page, server):
     page.goto(server.url)
     cards = page.locator(".st-key-gallery a")
-    expect(cards).to_contain_text([lab.question for lab in LABS.values()], timeout=60_000)
-    expect(page.locator(".st-key-gallery .el-marks[width]")).to_have_count(len(LABS), timeout=60_000)
+    expect(cards).to_contain_text([lab.question for lab in LABS.values()])
+    expect(page.locator(".st-key-gallery .el-marks[width]")).to_have_count(len(LABS))
     cards.first.click()
     settle(page)
     assert (
@@ -32,7 +32,7 @@ def test_one_key_leads_through_every_step_of_every_lab(page, server):
     for lab in LABS.values():
         for step in lab.steps:
             for words in (step.ask, step.answer):
-                expect(page.locator(".el-guide")).to_contain_text(words, timeout=60_000)
+                expect(page.locator(".el-guide")).to_contain_text(words)
                 page.wait_for_selector(".el-live[data-present]:is([data-state=settled], [data-state=refining])")
                 page.keyboard.press("PageDown")
     page.keyboard.press("Escape")
@@ -103,4 +103,4 @@ def test_an_exercise_names_a_slip_and_accepts_the_answer(page, server):
     for typed, verdict in ((slip, advice), (problem.answer, "Right.")):
         answer.fill(f"{typed:.2f}".replace(".", ","))
         answer.press("Enter")
-        expect(page.get_by_text(verdict)).to_be_visible(timeout=30_000)
+        expect(page.get_by_text(verdict)).to_be_visible()

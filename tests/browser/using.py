@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
+
 from benchmarks.gestures import centre_of, thumb_path
 from benchmarks.harness import settle
 
@@ -69,3 +71,8 @@ def expected(view, link):
 
 def x_range(page):
     return page.locator(".el-plot").first.evaluate("(chart) => chart.layout.xaxis.range")
+
+
+def serious_faults(page, within=".el-live"):
+    faults = Axe().run(page, context=within).response["violations"]
+    return [(f["id"], f["nodes"][0]["html"]) for f in faults if f["impact"] in ("serious", "critical")]

@@ -137,13 +137,18 @@ def _remove_own_data() -> None:
     _use_without_uploader("test", None)
 
 
+# At up to four bytes a character, this fits the largest message that the server takes from a browser.
+_LONGEST_PASTE = 500_000
+
+
 @st.dialog("Paste a table", width="medium")
 def _paste_dialog() -> None:
     pasted = source.content if (source := _own("training")) and isinstance(source.content, str) else ""
     with st.form("data-paste", border=False):
         text = st.text_area(
-            "One sample to a line, copied from a spreadsheet or typed",
+            f"One sample to a line, copied or typed. Upload a table of more than {_LONGEST_PASTE:,} characters.",
             pasted,
+            max_chars=_LONGEST_PASTE,
             height=280,
             placeholder="length  width  class\n5.1     3.5    salmon\n6.4     2.9    sea bass",
         )

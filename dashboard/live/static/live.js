@@ -79,7 +79,7 @@ class Chart {
 
   close() {
     this.#closed.abort();
-    document.body.removeAttribute("data-present");
+    document.body.toggleAttribute("data-present", Boolean(document.querySelector(".el-live[data-present]")));
     this.player.stop();
     this.experiment.close();
     this.stage.clear();

@@ -21,5 +21,9 @@ export async function load(module, plotlyAddress) {
     once(plotlyAddress, () => attach("script", { src: plotlyAddress })),
     ...styles.map((href) => once(href, () => attach("link", { rel: "stylesheet", href }))),
   ]);
-  return loaded.default;
+  return async (host) => {
+    const cleanUp = await loaded.default(host);
+    // Streamlit also cleans up after a call that a later one overtook, while the component is still on the page.
+    return () => setTimeout(() => host.parentElement.isConnected || cleanUp());
+  };
 }

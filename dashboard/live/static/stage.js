@@ -49,8 +49,8 @@ export class Stage {
     this.doing = element("span");
     this.progress = element("div.progress", { hidden: true }, this.doing, this.bar);
     this.pictures = element("div.pictures", {}, this.main, this.side);
-    const foot = element("div.foot", {}, this.readouts, this.sentence, this.hint, this.progress);
-    this.node = element("div.stage", {}, this.pictures, foot);
+    this.foot = element("div.foot", {}, this.readouts, this.sentence, this.hint, this.progress);
+    this.node = element("div.stage", {}, this.pictures, this.foot);
   }
 
   get figures() {
@@ -81,6 +81,8 @@ export class Stage {
   hold(holding) {
     // A screen reader waits for the sentence that the drag ends on.
     this.sentence.ariaBusy = holding;
+    // On a phone the controls come after the sentence, and must not move under the finger.
+    this.foot.style.height = holding ? `${this.foot.offsetHeight}px` : "";
     for (const figure of this.figures) figure.plot.hold(holding);
   }
 
