@@ -30,9 +30,10 @@ class Mesh:
         return cls(panel, 4, 4) if all(isinstance(density, Gaussian) for density in model.densities) else cls(panel)
 
     def lines(self, values: Array, levels: Iterable[float]) -> Array:
-        """The curves on which `values`, one for each point, meet the levels: (m, 2), with NaN between curves."""
+        """The curves on which `values`, one for each point, meet the levels: (m, 2), with NaN after each curve."""
         tracer = contour_generator(self.x, self.y, values.reshape(self.x.shape))
-        return joined(curve for level in levels for curve in cast("list[Array]", tracer.lines(level)))
+        curves = [curve for level in levels for curve in cast("list[Array]", tracer.lines(level))]
+        return joined([*curves, np.full((1, 2), np.nan)])
 
 
 def class_leads(mesh: Mesh, log_proba: Callable[[Array], Array]) -> Array:

@@ -151,6 +151,12 @@ def test_level_curves_follow_the_function():
         np.testing.assert_allclose(np.hypot(*ring.T), radius, atol=0.01)
 
 
+def test_level_curves_stay_apart_when_put_end_to_end():
+    mesh = Mesh(plane())
+    radii = np.hypot(*mesh.points.T)
+    assert len(stretches(np.concatenate([mesh.lines(radii, [2]), mesh.lines(radii, [4])]))) == 2
+
+
 @pytest.mark.parametrize("method", ["ml", "bayes"])
 def test_boundaries_traced_together_are_those_traced_one_by_one(method):
     mesh = Mesh(plane())
