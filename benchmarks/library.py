@@ -146,7 +146,8 @@ def scaling(dim: int) -> Iterator[str]:
         x, labels = es.draw_labelled(truth, n, seed=1)
         fit, predict = partial(es.train, x, labels), partial(truth.predict_proba, x)
         times = " | ".join(f"{seconds / n * 1e9:.0f}" for seconds in race(fit, [predict]))
-        memory = " | ".join(f"{extra_memory(job) / x.nbytes:.2f}×" for job in (fit, predict))
+        sizes = extra_memory(fit), extra_memory(predict), predict().nbytes
+        memory = " | ".join(f"{size / x.nbytes:.2f}×" for size in sizes)
         yield f"| {n:,} × {dim} | {times} | {memory} |"
 
 
@@ -164,8 +165,8 @@ def main(sizes: Sequence[tuple[int, int]] = SIZES) -> None:
         print("| Work | Size | estimation (ms) | Peer | Peer (ms) | Faster by | Aim |\n|---|---|--:|---|--:|--:|---|")
         for row in comparisons(sizes):
             print(row.markdown(), flush=True)
-        print("\n| Size | `train` (ns a row) | `predict_proba` (ns a row) | `train` memory | `predict_proba` memory |")
-        print("|---|--:|--:|--:|--:|")
+        memory = "`train` memory | `predict_proba` memory | Of which its result"
+        print(f"\n| Size | `train` (ns a row) | `predict_proba` (ns a row) | {memory} |\n|---|--:|--:|--:|--:|--:|")
         print(*scaling(2), *scaling(10), sep="\n")
         print("\nMemory is the peak allocated during the call, result included, as a multiple of the size of x.")
 

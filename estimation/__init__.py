@@ -17,7 +17,6 @@ from estimation.classifier import Classifier
 from estimation.credible import Intervals, credible_region, mean_intervals, repeated_intervals
 from estimation.density import Density
 from estimation.draws import LabelledSample, draw, draw_labelled
-from estimation.each_sample import summarise_each
 from estimation.elliptical import Elliptical
 from estimation.em import Collapse, EMRun, expectation_maximisation, name_components, starting_mixture
 from estimation.errors import EstimationError, SingularFitError
@@ -38,7 +37,7 @@ from estimation.gaussian_likelihood import (
     relative_likelihood,
     score,
 )
-from estimation.geometry import Axes, correlation, cov_from_axes, covariance_ellipse, outer_products, principal_axes
+from estimation.geometry import Axes, cov_from_axes, covariance_ellipse, outer_products, principal_axes
 from estimation.held_out import Outcomes, Predictions, TrainingPlan, cross_validate, predict_test_set, stratified_folds
 from estimation.known_mean import variance_posterior, variance_prior
 from estimation.labels import Labels
@@ -54,13 +53,11 @@ from estimation.quadratic_form import QuadraticForm
 from estimation.regions import Regions, decision_regions
 from estimation.reparametrise import PARAMETERS, Parameter, Reparametrised
 from estimation.sampling import (
-    RepeatedIntervals,
     Simulated,
     SimulatedMoments,
     average,
     mean_funnel,
     mean_sampling_density,
-    repeat_intervals,
     repeat_paths,
     repeat_samples,
     repeat_summaries,
@@ -74,7 +71,7 @@ from estimation.shrinkage import Shrinkage, break_even_distance, shrinkage
 from estimation.stacks import ClassifierStack, train_many
 from estimation.standardising import Standardiser, fit_standardiser
 from estimation.student_t import IndependentStudentT, StudentT
-from estimation.summary import Summaries, Summary, running_summaries, summarise
+from estimation.summary import Summaries, Summary, running_summaries, summarise, summarise_each
 from estimation.training import limiting_classifier, train
 from estimation.univariate import Exponential, Gamma, InverseGamma, Laplace, SkewNormal, Uniform
 
@@ -126,7 +123,6 @@ __all__ = [
     "Recipe",
     "Regions",
     "Reparametrised",
-    "RepeatedIntervals",
     "Score",
     "Shape",
     "Shrinkage",
@@ -153,7 +149,6 @@ __all__ = [
     "cauchy_stationary_points",
     "climb_likelihood",
     "confusion_matrix",
-    "correlation",
     "cov_from_axes",
     "covariance_ellipse",
     "credible_region",
@@ -193,7 +188,6 @@ __all__ = [
     "principal_axes",
     "radius_for_mass",
     "relative_likelihood",
-    "repeat_intervals",
     "repeat_paths",
     "repeat_samples",
     "repeat_summaries",

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from estimation.arrays import Array, Indices
+from estimation.arrays import Array
 from estimation.errors import EstimationError
 from estimation.gaussian import radius_for_mass
-from estimation.validation import as_finite
+from estimation.validation import as_codes, as_finite, as_floats, check_broadcast
 
 
 def accuracy_interval(correct: ArrayLike, count: ArrayLike, mass: float = 0.95) -> tuple[Array, Array]:
@@ -16,6 +16,7 @@ def accuracy_interval(correct: ArrayLike, count: ArrayLike, mass: float = 0.95) 
     It holds the p for which |correct − count·p| ≤ z √(count·p(1 − p)). With no answers, that is all of them.
     """
     right, total = as_finite(correct, "correct"), as_finite(count, "count")
+    check_broadcast(correct=right, count=total)
     if np.any((right < 0) | (right > total)):
         raise EstimationError("correct must lie between 0 and count.")
     z = radius_for_mass(mass, 1)
@@ -24,7 +25,7 @@ def accuracy_interval(correct: ArrayLike, count: ArrayLike, mass: float = 0.95) 
     return np.maximum((centre - reach) / scale, 0), np.minimum((centre + reach) / scale, 1)
 
 
-def accuracy_against_prior(log_ratio: Array, codes: Indices, first_prior: ArrayLike) -> Array:
+def accuracy_against_prior(log_ratio: ArrayLike, codes: ArrayLike, first_prior: ArrayLike) -> Array:
     """The share of points of two classes, coded 0 and 1, that is labelled rightly under each prior P of the first.
 
     `log_ratio` is each point's ln p(x|second) − ln p(x|first). The first class wins up to ln(P / (1 − P)).
@@ -32,7 +33,9 @@ def accuracy_against_prior(log_ratio: Array, codes: Indices, first_prior: ArrayL
     priors = as_finite(first_prior, "first_prior")
     if np.any((priors < 0) | (priors > 1)):
         raise EstimationError("first_prior must lie between 0 and 1.")
-    if not len(codes) or codes.max() > 1:
+    ratios = as_floats(log_ratio, "log_ratio").ravel()
+    actual = as_codes(codes, len(ratios))
+    if not len(actual) or actual.max() > 1:
         raise EstimationError("Accuracy against the prior needs points of two classes, coded 0 and 1.")
-    first, second = (np.sort(log_ratio[codes == code]).searchsorted(special.logit(priors), "right") for code in (0, 1))
-    return np.asarray((first + np.count_nonzero(codes) - second) / len(codes))
+    first, second = (np.sort(ratios[actual == code]).searchsorted(special.logit(priors), "right") for code in (0, 1))
+    return np.asarray((first + np.count_nonzero(actual) - second) / len(actual))

@@ -23,6 +23,9 @@ Complex: TypeAlias = NDArray[np.complex128]
 # in which the integrand is tame, so the trapezoid rule's error is about exp(−2π · (π/8) / STEP).
 TILT = np.tan(np.pi / 8)
 STEP = 0.1
+# Halving the step at least squares the error, so a sum that is this close to the one with twice its step is done.
+AGREEMENT = 2e-5
+MOST_HALVINGS = 4
 LOG_NEGLIGIBLE = -24.0
 LOG_GROWTH_ALLOWED = 3.0
 PATH_LENGTHS = np.array([2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27, 33])
@@ -76,11 +79,22 @@ def _upper_tail(form: _Canonical) -> Array:
     grew = np.maximum.accumulate(scouted.reshape(len(saddle), -1, 2), axis=1).reshape(scouted.shape)
     best = np.where(grew > LOG_GROWTH_ALLOWED, np.inf, np.maximum(scouted, LOG_NEGLIGIBLE)).argmin(axis=1)
     length = np.where(found, lengths[best], STEP)
-    nodes = int(length.max() / STEP) + 1
-    midpoints = length[:, None] * ((np.arange(nodes) + 0.5) / nodes)
-    logs = _log_integrand(form, saddle, width, tilts[best, None], midpoints)
-    tail = (np.exp(logs.real) * np.sin(logs.imag)).sum(axis=1) * length / (nodes * np.pi)
+    tail = _along_path(form, saddle, width, tilts[best, None], length)
     return np.where(found, tail.clip(0, 1), 0)
+
+
+def _along_path(form: _Canonical, saddle: Array, width: Array, tilt: Array, length: Array, halvings: int = 0) -> Array:
+    """The trapezoid rule, taken again with a finer step for the few forms whose integrand oscillates too fast."""
+    nodes = (int(length.max() / STEP) + 1) << halvings
+    logs = _log_integrand(form, saddle, width, tilt, length[:, None] * (np.arange(nodes) / nodes))
+    terms = np.exp(logs.real) * np.sin(logs.imag) * (length[:, None] / (nodes * np.pi))
+    terms[:, 0] /= 2
+    tail = terms.sum(axis=1)
+    rows = np.flatnonzero((np.abs(tail - 2 * terms[:, ::2].sum(axis=1)) > AGREEMENT * np.abs(tail)) & (length > STEP))
+    if rows.size and halvings < MOST_HALVINGS:
+        doubtful = _Canonical(form.eigenvalues[:, rows], form.squares[:, rows], form.constant[rows])
+        tail[rows] = _along_path(doubtful, saddle[rows], width[rows], tilt[rows], length[rows], halvings + 1)
+    return np.asarray(tail)
 
 
 def _saddle_point(form: _Canonical) -> tuple[Array, Array, Array, Array]:

@@ -1,20 +1,20 @@
 """The Bayes decision rule: pick the class with the largest P(ω) p(x|ω)."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array, Immutable, Indices, blocks
+from estimation.arrays import BLOCK_NUMBERS, Array, Immutable, Indices, blocks
 from estimation.density import Density
 from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian
 from estimation.labels import Labels, as_labels
-from estimation.log_space import first_largest, log_normalise, log_of, normalise
-from estimation.mixture import as_densities, weighted_logpdfs
+from estimation.log_space import first_largest, log_normalise, log_of, normalise, normalise_by_odds
+from estimation.mixture import as_densities, possible, weighted_logpdfs
 from estimation.polynomial import Polynomial, expand
-from estimation.validation import as_points, as_probabilities
+from estimation.validation import as_points, as_probabilities, as_rows, check_finite_rows, column_names
 
 
 class Classifier(Immutable):
@@ -48,11 +48,17 @@ class Classifier(Immutable):
 
     def predict_proba(self, x: ArrayLike) -> Array:
         """P(ω|x), of shape (n, c), in the order of `classes`."""
-        return self._tabulate(x, lambda columns: normalise(self._possible_scores(columns)))
+
+        def posteriors(columns: Array) -> Array:
+            scores = self._scores(columns)
+            shares = normalise_by_odds(scores)
+            return normalise(possible(scores, columns)) if shares is None else shares
+
+        return self._tabulate(x, posteriors)
 
     def predict_log_proba(self, x: ArrayLike) -> Array:
         """ln P(ω|x), which stays right where the probability itself rounds to 0 or 1."""
-        return self._tabulate(x, lambda columns: log_normalise(self._possible_scores(columns)))
+        return self._tabulate(x, lambda columns: log_normalise(possible(self._scores(columns), columns)))
 
     def discriminants(self, x: ArrayLike) -> Array:
         """g(x) = ln p(x|ω) + ln P(ω), of shape (n, c)."""
@@ -66,41 +72,42 @@ class Classifier(Immutable):
         """Each class's discriminant less its best rival's, (n, c). A column's zero contour outlines that region."""
 
         def lead(columns: Array) -> Array:
-            scores = self._possible_scores(columns)
+            scores = possible(self._scores(columns), columns)
             rivals: Array = np.array([np.delete(scores, own, axis=0).max(axis=0) for own in range(len(scores))])
             return scores - rivals
 
         return self._tabulate(x, lead)
 
     def _tabulate(self, x: ArrayLike, per_class: Callable[[Array], Array]) -> Array:
-        points = as_points(x, self.dim)
+        points, names = as_rows(x, self.dim), column_names(x)
         table = np.empty((len(self.classes), len(points)))
-        for rows in blocks(len(points), self._block_width):
+        for rows in self._blocks(len(points)):
+            # Checked a block at a time, the points are fetched from memory once and not twice.
+            check_finite_rows(points, rows, names)
             table[:, rows] = per_class(points[rows].T)
         return table.T
 
     def _winners(self, columns: Array) -> Indices:
         winners = np.empty(columns.shape[1], np.intp)
-        for rows in blocks(len(winners), self._block_width):
+        for rows in self._blocks(len(winners)):
             winners[rows] = first_largest(self._scores(columns[:, rows]))
         return winners
+
+    def _blocks(self, count: int) -> Iterator[slice]:
+        """Blocks of points whose temporaries fit in the cache, and are within twice the size of any large input."""
+        copies = self._polynomial.copies if self._polynomial else len(self.classes) + 1
+        temporaries = copies * self.dim + 3 * len(self.classes)
+        return blocks(count, temporaries, min(max(2 * count * self.dim, BLOCK_NUMBERS), 4 * BLOCK_NUMBERS))
 
     def _scores(self, columns: Array) -> Array:
         """The discriminants, (c, n), up to a term that all classes share."""
         if self._polynomial:
             return self._polynomial.at(columns)
+        if self._bump_polynomial:
+            polynomial, owners = self._bump_polynomial
+            bumps = polynomial.at(columns)
+            return np.array([reduce(np.logaddexp, bumps[rows]) for rows in owners])
         return weighted_logpdfs(self.densities, self._log_priors, columns)
-
-    def _possible_scores(self, columns: Array) -> Array:
-        scores = self._scores(columns)
-        if not (possible := np.isfinite(scores.max(axis=0))).all():
-            point = columns[:, possible.argmin()].tolist()
-            raise EstimationError(f"The point {point} has no posterior: its density is zero under every class.")
-        return scores
-
-    @property
-    def _block_width(self) -> int:
-        return max(self.dim, len(self.classes))
 
     @cached_property
     def _contenders(self) -> list[int]:
@@ -116,3 +123,19 @@ class Classifier(Immutable):
     @cached_property
     def _polynomial(self) -> Polynomial | None:
         return expand(self._gaussians, self._log_priors) if self._gaussians else None
+
+    @cached_property
+    def _bump_polynomial(self) -> tuple[Polynomial, list[slice]] | None:
+        """For mixtures of Gaussians: the polynomial with a row for each component, and the rows of each class."""
+        bumps: list[Gaussian] = []
+        log_weights, owners = [], []
+        for density, log_prior in zip(self.densities, self._log_priors, strict=True):
+            parts = density._parts()
+            owners.append(slice(len(bumps), len(bumps) + len(parts)))
+            for weight, part in parts:
+                if not isinstance(part, Gaussian):
+                    return None
+                bumps.append(part)
+                log_weights.append(log_prior + np.log(weight))
+        polynomial = expand(bumps, np.array(log_weights))
+        return (polynomial, owners) if polynomial else None

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import BLOCK_NUMBERS, Array, Immutable, blocks
 from estimation.errors import EstimationError
-from estimation.validation import as_count, as_floats, as_points
+from estimation.validation import as_count, as_floats, as_points, check_broadcast
 
 
 class Landmark(NamedTuple):
@@ -62,12 +62,15 @@ class Density(Immutable, ABC):
         """P(lower < X ≤ upper) for one feature. It is taken from the nearer tail, so a tiny mass keeps its digits."""
         self._require_one_feature("The mass of an interval")
         start, stop = as_floats(lower, "lower"), as_floats(upper, "upper")
+        check_broadcast(lower=start, upper=stop)
         above = self._tail(start, 1)
-        return np.where(above < 0.5, above - self._tail(stop, 1), self._tail(stop, -1) - self._tail(start, -1))
+        mass = np.where(above < 0.5, above - self._tail(stop, 1), self._tail(stop, -1) - self._tail(start, -1))
+        return np.maximum(mass, 0, out=mass)
 
     def sample(self, n: int, rng: np.random.Generator | int | None = None) -> Array:
         """n points, (n, d). For a sample that stays the same in every release, see `draw`."""
-        generator, n = np.random.default_rng(rng), as_count(n, "n")
+        source = rng if rng is None or isinstance(rng, np.random.Generator) else as_count(rng, "A seed")
+        generator, n = np.random.default_rng(source), as_count(n, "n")
         return self._from_noise(generator.standard_normal((n, self.dim)), generator.random(n))
 
     @property

@@ -15,7 +15,7 @@ from estimation.density import Density
 from estimation.labels import Labels
 from estimation.mixture import choose
 from estimation.noise import Use, noise
-from estimation.validation import as_count
+from estimation.validation import as_count, check_kind
 
 
 class Family(IntEnum):
@@ -35,6 +35,7 @@ class LabelledSample(NamedTuple):
 
 def draw(density: Density, n: int, seed: int, stream: int = 0) -> Array:
     """n points, (n, d). A Gaussian's are mean + L z. Different streams of one seed are independent."""
+    check_kind(density, "density", Density)
     return draw_along(density, as_count(n, "n"), seed, (as_count(stream, "stream"),))
 
 
@@ -43,6 +44,7 @@ def draw_labelled(truth: Classifier, n: int, seed: int, stream: int = 0) -> Labe
 
     So changing a class prior adds points to one class and takes them from another, and moves none.
     """
+    check_kind(truth, "truth", Classifier)
     points, codes = draw_coded(truth, as_count(n, "n"), seed, (as_count(stream, "stream"),))
     return LabelledSample(points, truth.classes[codes])
 

@@ -1,11 +1,12 @@
 """Expectation-maximisation for a mixture of Gaussians, with every step kept and nothing regularised."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array
+from estimation.arrays import Array, Indices
 from estimation.class_models import COVARIANCES, Covariance, constrain
 from estimation.classifier import Classifier
 from estimation.covariance import try_factorise
@@ -15,7 +16,10 @@ from estimation.gaussian import Gaussian
 from estimation.labels import as_labels, encode
 from estimation.log_space import log_sum
 from estimation.mixture import Mixture, weighted_logpdfs
-from estimation.validation import as_count, as_number, as_sample, check_choice
+from estimation.validation import as_count, as_number, as_sample, check_choice, check_kind
+
+# Up to here, every way of matching components to classes can be tried.
+FEW_COMPONENTS = 6
 
 
 class Collapse(NamedTuple):
@@ -80,17 +84,27 @@ def expectation_maximisation(
 
 def name_components(mixture: Mixture, x: ArrayLike, labels: ArrayLike) -> Classifier:
     """The mixture as a classifier, with its components given to the classes in the way that fits the labels best."""
-    # Imported here because it doubles the time to import this package, and nothing else needs it.
-    from scipy.optimize import linear_sum_assignment
-
+    check_kind(mixture, "mixture", Mixture)
     responsibilities = mixture.responsibilities(x)
     classes, codes = encode(as_labels(labels, len(responsibilities)))
     if len(classes) != len(mixture.components):
         raise EstimationError(f"There are {len(classes)} classes, but {len(mixture.components)} components.")
     agreement = np.zeros((len(classes), len(classes)))
     np.add.at(agreement, (codes, responsibilities.argmax(axis=1)), 1)
-    order = linear_sum_assignment(agreement, maximize=True)[1]
+    order = _best_matching(agreement)
     return Classifier([mixture.components[index] for index in order], mixture.weights[order], classes)
+
+
+def _best_matching(agreement: Array) -> Indices:
+    """A different column for each row, with the greatest total."""
+    rows = range(len(agreement))
+    if len(rows) <= FEW_COMPONENTS:
+        orders = np.array(list(permutations(rows)))
+        return np.asarray(orders[agreement[rows, orders].sum(axis=1).argmax()])
+    # Importing this takes as long as importing the whole package, so it waits until it is needed.
+    from scipy.optimize import linear_sum_assignment
+
+    return np.asarray(linear_sum_assignment(agreement, maximize=True)[1])
 
 
 def _expect(mixture: Mixture, columns: Array) -> tuple[Array, float]:

@@ -1,13 +1,16 @@
 """A classifier's true error, found by integration and not from a test set."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, Indices
 from estimation.chi_square import Quadratics, sign_probabilities
 from estimation.classifier import Classifier
+from estimation.conic import planar_masses
 from estimation.density import Density
 from estimation.elliptical import Elliptical
 from estimation.errors import EstimationError
@@ -16,6 +19,7 @@ from estimation.labels import Labels, positions
 from estimation.polar import region_masses
 from estimation.quasi_random import spread_points
 from estimation.regions import partition_line
+from estimation.validation import check_kind
 
 Integration: TypeAlias = Literal["thresholds", "chi-square", "polar", "quasi-Monte Carlo"]
 Kind = TypeVar("Kind", bound=Density)
@@ -24,6 +28,8 @@ SHIFTS = 16
 POINTS_PER_SHIFT = 2048
 # The few truths in the plane that are not elliptical get enough points to match the polar method.
 PLANAR_POINTS_PER_SHIFT = 2**15
+# Below this the conic's absolute accuracy would leave few significant digits, which the contour integral keeps.
+SMALLEST_CONIC_MASS = 1e-6
 
 
 class Evaluation(NamedTuple):
@@ -72,11 +78,14 @@ class Parts(NamedTuple):
 
     @classmethod
     def of(cls, truth: Classifier) -> "Parts":
-        entries = [(row, *part) for row, density in enumerate(truth.densities) for part in density._parts()]
-        weights = np.zeros((len(truth.densities), len(entries)))
-        for column, (row, weight, _) in enumerate(entries):
-            weights[row, column] = weight
-        return cls([density for _, _, density in entries], weights)
+        densities: list[Density] = []
+        members = [density._parts() for density in truth.densities]
+        weights = np.zeros((len(members), sum(map(len, members))))
+        for row, parts in enumerate(members):
+            for weight, density in parts:
+                weights[row, len(densities)] = weight
+                densities.append(density)
+        return cls(densities, weights)
 
     def all_of(self, kind: type[Kind]) -> list[Kind]:
         """The densities if every one is of this kind, and otherwise nothing."""
@@ -99,20 +108,21 @@ def evaluate(model: Classifier, truth: Classifier, seed: int = 0) -> Evaluation:
 
     Classes match by label. Only quasi-Monte Carlo uses the seed.
     """
-    for name, value in (("model", model), ("truth", truth)):
-        if not isinstance(value, Classifier):
-            raise EstimationError(f"{name} must be a Classifier, but is a {type(value).__name__}.")
+    check_kind(model, "model", Classifier)
+    check_kind(truth, "truth", Classifier)
     columns = match_classes(model.dim, model.classes, truth)
     parts = Parts.of(truth)
     masses, method = _decision_masses(model, parts, seed)
-    confusions = np.zeros((len(masses), len(truth.classes), len(truth.classes)))
-    confusions[..., columns] = parts.weights @ masses
-    # Adding up the mistakes keeps a tiny error's digits, which one minus the accuracy would lose.
-    errors = (confusions * (1 - np.eye(len(truth.classes)))).sum(axis=2) @ truth.class_priors
+    confusions = parts.weights @ masses
+    if columns.tolist() != list(range(len(truth.classes))):
+        confusions = confusions @ np.eye(len(truth.classes))[columns]
+    errors = [_error_of(confusion, truth) for confusion in confusions.tolist()]
+    if math.isnan(errors[0]):
+        raise EstimationError("The densities differ too much to compare: the ratio of their variances overflows.")
     if len(errors) == 1:
-        return Evaluation(float(errors[0]), 0.0, confusions[0], method)
-    standard_error = float(errors.std(ddof=1) / np.sqrt(len(errors)))
-    return Evaluation(float(errors.mean()), standard_error, confusions.mean(axis=0), method)
+        return Evaluation(errors[0], 0.0, confusions[0], method)
+    standard_error = float(np.std(errors, ddof=1) / np.sqrt(len(errors)))
+    return Evaluation(float(np.mean(errors)), standard_error, confusions.mean(axis=0), method)
 
 
 def match_classes(dim: int, classes: Labels, truth: Classifier) -> Indices:
@@ -136,6 +146,23 @@ def two_class_masses(location: Array, whitener: Array, peak: Array, gaussians: S
     return sign_probabilities(forms).reshape(len(location), len(gaussians), 2)
 
 
+def _error_of(confusion: list[list[float]], truth: Classifier) -> float:
+    # Adding up the mistakes keeps a tiny error's digits, which one minus the accuracy would lose.
+    rows = enumerate(zip(truth.class_priors.tolist(), confusion, strict=True))
+    return float(sum([prior * sum(row[:own] + row[own + 1 :]) for own, (prior, row) in rows]))
+
+
+def _pair_masses(first: Gaussian, second: Gaussian, log_odds: float, gaussians: Sequence[Gaussian]) -> ArrayLike:
+    """How one rule of two Gaussian classes divides each of k Gaussians, as (k, 2)."""
+    if first.dim == 2:
+        masses = [shares for part in gaussians if (shares := planar_masses(first, second, log_odds, part))]
+        if len(masses) == len(gaussians) and max(map(min, masses)) > SMALLEST_CONIC_MASS:
+            return masses
+    location, whitener = np.array([first.mean, second.mean]), np.array([first.factor.whitener, second.factor.whitener])
+    peak = np.array([first._log_peak + log_odds, second._log_peak])
+    return np.asarray(two_class_masses(location[None], whitener[None], peak[None], gaussians)[0])
+
+
 def _decision_masses(model: Classifier, parts: Parts, seed: int) -> tuple[Array, Integration]:
     """P(decide j | part k) as (estimates, k, j), with one estimate unless they are random."""
     masses = np.zeros((1, len(parts.densities), len(model.classes)))
@@ -146,10 +173,10 @@ def _decision_masses(model: Classifier, parts: Parts, seed: int) -> tuple[Array,
             np.add.at(row, winners, part.mass_between(edges[:-1], edges[1:]) if thresholds.size else 1)
         return masses, "thresholds"
     if model._gaussians and len(model._contenders) == 2 and (gaussians := parts.all_of(Gaussian)):
-        pair = [model._gaussians[index] for index in model._contenders]
-        location, whitener = np.array([[g.mean for g in pair]]), np.array([[g.factor.whitener for g in pair]])
-        peak = model._log_priors[model._contenders] + np.array([[g._log_peak for g in pair]])
-        masses[..., model._contenders] = two_class_masses(location, whitener, peak, gaussians)
+        first, second = model._contenders
+        log_odds = model._log_priors.item(first) - model._log_priors.item(second)
+        pair = slice(first, second + 1, second - first)
+        masses[..., pair] = _pair_masses(model._gaussians[first], model._gaussians[second], log_odds, gaussians)
         return masses, "chi-square"
     if model.dim == 2 and (ellipticals := parts.all_of(Elliptical)):  # type: ignore[type-abstract]
         return region_masses(model, ellipticals)[None], "polar"

@@ -19,7 +19,7 @@ from estimation.gaussian import Gaussian
 from estimation.probe import Probe, probe_size
 from estimation.stacks import ClassifierStack, summarise_stack
 from estimation.summary import Summaries
-from estimation.validation import as_count, as_fraction
+from estimation.validation import as_count, as_fraction, check_kind
 
 Recipe: TypeAlias = tuple[Covariance, Method]
 
@@ -39,6 +39,12 @@ class ErrorCurves(NamedTuple):
     """(recipes, values, repeats), with NaN for a draw that could not be fitted."""
     bayes_errors: Array
     """(values,)."""
+    batch_sizes: tuple[int, ...]
+    """How many of the repeats each batch gave, in order."""
+    shared_points: int
+    """A batch estimates the errors that are not exact from points that are worth at least this many random ones."""
+    two_gaussian_classes: bool
+    """Whether the truth is two classes of Gaussians or their mixtures, on which a Gaussian rule's error is exact."""
 
     @property
     def repeats(self) -> int:
@@ -59,9 +65,20 @@ class ErrorCurves(NamedTuple):
 
     @property
     def standard_error(self) -> Array:
-        """Of `mean`."""
-        squares = np.nansum((self.errors - self.mean[..., None]) ** 2, axis=-1)
-        return np.sqrt(_ratio(squares, self.fitted * (self.fitted - 1)))
+        """Of `mean`.
+
+        Errors that are not exact share their batch's noise, which shows only in the spread between batches. Until two
+        batches are pooled, a generous bound stands in for it: the noise of a test set of `shared_points`.
+        """
+        fitted, starts = np.isfinite(self.errors), np.cumsum((0, *self.batch_sizes[:-1]))
+        deviations = np.where(fitted, self.errors - self.mean[..., None], 0)
+        between_fits = _variance_of_mean(deviations, fitted.astype(np.intp))
+        between_batches = _variance_of_mean(*(np.add.reduceat(each, starts, axis=-1) for each in (deviations, fitted)))
+        bound = between_fits + self.mean / self.shared_points
+        # A few batches may agree by chance, and shared noise can only add to the variance.
+        with_noise = np.where(np.isnan(between_batches), bound, np.maximum(between_fits, between_batches))
+        exact = [self.two_gaussian_classes and method != "bayes" for _, method in self.recipes]
+        return np.sqrt(np.where(exact, between_fits.T, with_noise.T).T)
 
     @property
     def median(self) -> Array:
@@ -91,6 +108,7 @@ def learning_curves(
 
     Unless `repeats` is given, a batch holds as many as take a few hundredths of a second, and at least one.
     """
+    check_kind(truth, "truth", Classifier)
     values, plans = _as_values(sizes, "sizes"), _as_recipes(recipes)
     repeats = _as_repeats(repeats, truth, plans, [(n, truth.dim) for n in values.tolist()])
     probe, classes = Probe(truth, seed, as_count(batch, "batch")), len(truth.classes)
@@ -99,7 +117,7 @@ def learning_curves(
         prefixes = [summarise_stack(samples[:, :n], codes[:, :n], classes) for n in values]
         data = Summaries(*map(np.concatenate, zip(*prefixes, strict=True)))
         errors[..., rows] = _errors(data, plans, probe).reshape(len(plans), len(values), -1)
-    return ErrorCurves(plans, values, errors, np.full(len(values), probe.bayes_error))
+    return _one_batch(plans, values, errors, [probe] * len(values))
 
 
 def dimension_curves(
@@ -120,24 +138,35 @@ def dimension_curves(
         count, mean, scatter = summarise_stack(samples, codes, len(truth.classes))
         for column, (dim, probe) in enumerate(zip(values, probes, strict=True)):
             errors[:, column, rows] = _errors(Summaries(count, mean[..., :dim], scatter[..., :dim, :dim]), plans, probe)
-    return ErrorCurves(plans, values, errors, np.array([probe.bayes_error for probe in probes]))
+    return _one_batch(plans, values, errors, probes)
 
 
 def pool(batches: Iterable[ErrorCurves]) -> ErrorCurves:
     """Join batches of one experiment."""
     parts = list(batches)
+    for part in parts:
+        check_kind(part, "Each batch", ErrorCurves)
     if len({(part.recipes, tuple(part.values)) for part in parts}) != 1:
         raise EstimationError("Pooling needs at least one batch, and all must have the same recipes and values.")
     errors = np.concatenate([part.errors for part in parts], axis=-1)
-    return parts[0]._replace(errors=errors, bayes_errors=np.mean([part.bayes_errors for part in parts], axis=0))
+    bayes_errors = np.mean([part.bayes_errors for part in parts], axis=0)
+    batch_sizes = tuple(size for part in parts for size in part.batch_sizes)
+    return parts[0]._replace(errors=errors, bayes_errors=bayes_errors, batch_sizes=batch_sizes)
 
 
 def first_features(truth: Classifier, dim: int) -> Classifier:
     """The same Gaussian classes, seen through only their first `dim` features."""
+    check_kind(truth, "truth", Classifier)
     if not truth._gaussians or as_count(dim, "dim", 1) > truth.dim:
         raise EstimationError(f"The truth must have Gaussian classes, and at least {dim} features.")
     marginals = [Gaussian(gaussian.mean[:dim], gaussian.cov[:dim, :dim]) for gaussian in truth._gaussians]
     return Classifier(marginals, truth.class_priors, truth.classes)
+
+
+def _one_batch(recipes: tuple[Recipe, ...], values: Indices, errors: Array, probes: Sequence[Probe]) -> ErrorCurves:
+    bayes_errors, points = np.array([probe.bayes_error for probe in probes]), min(probe.worth for probe in probes)
+    two_gaussian_classes = _has_two_gaussian_classes(probes[0].truth)
+    return ErrorCurves(recipes, values, errors, bayes_errors, errors.shape[-1:], points, two_gaussian_classes)
 
 
 def _errors(data: Summaries, recipes: Sequence[Recipe], probe: Probe) -> Array:
@@ -155,15 +184,16 @@ def _draws(
 
 
 def _as_values(values: Iterable[int], name: str) -> Indices:
-    counts = np.array([as_count(value, f"Each of {name}", 1) for value in values], np.intp)
+    given = values if isinstance(values, Iterable) else ()
+    counts = np.array([as_count(value, f"Each of {name}", 1) for value in given], np.intp)
     if not counts.size:
-        raise EstimationError(f"{name} must hold at least one value.")
+        raise EstimationError(f"{name} must be a list of at least one value.")
     return counts
 
 
 def _as_recipes(recipes: Iterable[Recipe]) -> tuple[Recipe, ...]:
-    given = list(recipes)
-    if not given or any(isinstance(recipe, str) or len(recipe) != 2 for recipe in given):
+    given = list(recipes) if isinstance(recipes, Iterable) else []
+    if not given or any(np.shape(recipe) != (2,) for recipe in given):
         raise EstimationError("recipes must be a list of pairs, such as [('full', 'ml'), ('shared', 'bayes')].")
     for covariance, method in given:
         check_recipe(covariance, method, None, 1)
@@ -179,12 +209,25 @@ def _as_repeats(repeats: int | None, truth: Classifier, recipes: Sequence[Recipe
     for n, dim in cells:
         work += 0.005 * n * dim * classes
         for covariance, method in recipes:
-            if method == "bayes" or classes > 2 or not Parts.of(truth).all_of(Gaussian):
+            if method == "bayes" or not _has_two_gaussian_classes(truth):
                 work += probe_size(dim) * classes * (0.008 + 0.004 * dim)
             else:
                 work += parts * (2 + 0.03 * dim**2 if covariance in POOLED else 25 + 4 * dim + 0.15 * dim**2)
     setup = 250 * len(recipes) * len({dim for _, dim in cells})
     return min(max(1, int((BATCH_MICROSECONDS - setup) / work)), MOST_DEFAULT_REPEATS)
+
+
+def _has_two_gaussian_classes(truth: Classifier) -> bool:
+    return len(truth.classes) == 2 and bool(Parts.of(truth).all_of(Gaussian))
+
+
+def _variance_of_mean(deviations: Array, counts: Indices) -> Array:
+    """From independent groups along the last axis: each one's total deviation from the mean, and its size.
+
+    Dividing by one less a group's share makes up for its own pull on the mean. For groups of one this gives s²/n.
+    """
+    total = counts.sum(axis=-1, keepdims=True)
+    return np.asarray(_ratio(deviations**2, total * (total - counts)).sum(axis=-1))
 
 
 def _ratio(totals: Array, counts: Indices) -> Array:

@@ -22,6 +22,7 @@ from estimation.gaussian import Gaussian
 from estimation.log_space import normalise
 from estimation.mixture import Mixture
 from estimation.training import limiting_classifier
+from estimation.validation import check_kind
 
 FIRST_RADIUS = 0.2
 SMALLEST_RADIUS = 1e-4
@@ -61,6 +62,7 @@ class _Family:
         self.basis = np.array(basis)
 
     def coefficients(self, model: Classifier) -> Array:
+        check_kind(model, "model", Classifier)
         order = match_classes(model.dim, model.classes, self.truth)
         if not model._gaussians or len(order) != 2:
             raise EstimationError("Each start must be a classifier of two Gaussians.")
@@ -141,6 +143,7 @@ class FamilySearch:
 
 def search_family(truth: Classifier, covariance: Covariance, starts: Iterable[Classifier] = ()) -> FamilySearch:
     """Begin a search from ML with unlimited data, and from `starts`, such as the ML fit to a sample."""
+    check_kind(truth, "truth", Classifier)
     if len(truth.classes) != 2 or truth.dim > 2:
         raise EstimationError("The search needs a truth with two classes, and one or two features.")
     models = [limiting_classifier(truth, covariance), *starts]

@@ -13,7 +13,15 @@ from estimation.arrays import Array
 from estimation.fit import fit_ml
 from estimation.gaussian import LOG_2PI, Gaussian
 from estimation.summary import Summary, as_summary
-from estimation.validation import as_count, as_finite, as_fraction, as_number, as_positive, as_positives
+from estimation.validation import (
+    as_count,
+    as_finite,
+    as_fraction,
+    as_number,
+    as_positive,
+    as_positives,
+    check_broadcast,
+)
 
 
 class Score(NamedTuple):
@@ -33,8 +41,8 @@ class Ascent(NamedTuple):
 
 def log_likelihood(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) -> Array:
     """l(μ, σ²) = −n/2 ln(2πσ²) − Σₖ (xₖ − μ)² / 2σ²."""
-    summary, variances = as_summary(data, 1), as_positives(variance, "variance")
-    return np.asarray(-summary.count / 2 * (LOG_2PI + np.log(variances) + best_variance(summary, mean) / variances))
+    summary, means, variances = _as_grid(data, mean, variance)
+    return np.asarray(-summary.count / 2 * (LOG_2PI + np.log(variances) + best_variance(summary, means) / variances))
 
 
 def likelihood(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) -> Array:
@@ -45,9 +53,8 @@ def likelihood(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) 
 
 def relative_likelihood(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) -> Array:
     """p(D|μ) / p(D|μ̂) = exp(−n(μ − x̄)² / 2σ²) for a known variance. Its peak is 1 at any n."""
-    summary = as_summary(data, 1)
-    gap = as_finite(mean, "mean") - summary.mean[0]
-    return np.asarray(np.exp(-summary.count * gap**2 / (2 * as_positives(variance, "variance"))))
+    summary, means, variances = _as_grid(data, mean, variance)
+    return np.asarray(np.exp(-summary.count * (means - summary.mean[0]) ** 2 / (2 * variances)))
 
 
 def log_likelihood_area(data: ArrayLike | Summary, variance: float) -> float:
@@ -59,10 +66,10 @@ def log_likelihood_area(data: ArrayLike | Summary, variance: float) -> float:
 
 def score(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) -> Score:
     """∂l/∂μ = Σₖ (xₖ − μ) / σ², and ∂l/∂σ² = −n / 2σ² + Σₖ (xₖ − μ)² / 2σ⁴."""
-    summary, variances = as_summary(data, 1), as_positives(variance, "variance")
+    summary, means, variances = _as_grid(data, mean, variance)
     information = summary.count / variances
-    gap = summary.mean[0] - as_finite(mean, "mean")
-    return Score(information * gap, information * (best_variance(summary, mean) / variances - 1) / 2)
+    gap = summary.mean[0] - means
+    return Score(information * gap, information * (best_variance(summary, means) / variances - 1) / 2)
 
 
 def best_variance(data: ArrayLike | Summary, mean: ArrayLike) -> Array:
@@ -95,3 +102,9 @@ def climb_likelihood(
         path.append((mean + rate * (centre - mean), variance + rate * (spread + (centre - mean) ** 2 - variance)))
     means, variances = np.array(path).T
     return Ascent(means, variances, log_likelihood(summary, means, variances))
+
+
+def _as_grid(data: ArrayLike | Summary, mean: ArrayLike, variance: ArrayLike) -> tuple[Summary, Array, Array]:
+    means, variances = as_finite(mean, "mean"), as_positives(variance, "variance")
+    check_broadcast(mean=means, variance=variances)
+    return as_summary(data, 1), means, variances

@@ -34,13 +34,6 @@ def cov_from_axes(first_std: float, second_std: float, angle: float) -> Array:
     return symmetric_part(root @ root.T)
 
 
-def correlation(cov: ArrayLike) -> Array:
-    """The correlation matrix of a covariance. NaN for a feature with no variance."""
-    matrix = as_symmetric(cov, "cov")
-    stds = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), np.nan))
-    return np.asarray(matrix / stds / stds[:, None])
-
-
 def covariance_ellipse(mean: ArrayLike, cov: ArrayLike, mass: float = 0.95, points: int = 65) -> Array:
     """As `Gaussian.ellipse`, but a singular covariance is allowed, and collapses to a segment or a point."""
     stds, directions = principal_axes(as_symmetric(cov, "cov", 2))

@@ -15,10 +15,10 @@ from estimation.arrays import Array, Indices, blocks
 from estimation.class_models import COVARIANCES, Covariance, Method
 from estimation.classifier import Classifier
 from estimation.errors import EstimationError
-from estimation.scoring import Tally
+from estimation.scoring import Tally, count_decisions
 from estimation.standardising import Standardiser, fit_standardiser
 from estimation.training import train
-from estimation.validation import as_count, as_sample
+from estimation.validation import as_codes, as_count, as_sample, check_kind
 
 
 class _NamedCode(int):
@@ -71,17 +71,19 @@ class Predictions(NamedTuple):
     """ln p(x|ω) of the second class less that of the first: for two classes, all that a decision needs."""
     seconds: float
 
-    def tally(self, actual: Indices, classes: int) -> Tally:
-        return Tally(np.bincount(actual * classes + self.codes, minlength=classes**2).reshape(classes, classes))
+    def tally(self, actual: ArrayLike, classes: int) -> Tally:
+        classes = as_count(classes, "classes", 1)
+        return count_decisions(as_codes(actual, len(self.codes), classes), self.codes, classes)
 
 
 Outcomes = dict[Covariance, Predictions | EstimationError]
 Progress = Callable[[float], object]
 
 
-def stratified_folds(codes: Indices, folds: int, seed: int) -> Indices:
+def stratified_folds(codes: ArrayLike, folds: int, seed: int) -> Indices:
     """Each point's fold. The sizes of the folds differ by at most one, over all points and within each class."""
-    if as_count(folds, "folds", 2) > len(codes):
+    codes, folds = as_codes(codes), as_count(folds, "folds", 2)
+    if folds > len(codes):
         raise EstimationError(f"{folds} folds need at least {folds} points, and there are {len(codes)}.")
     shuffled = np.random.default_rng(as_count(seed, "seed")).permutation(len(codes))
     by_class = shuffled[np.argsort(codes[shuffled].astype(np.min_scalar_type(codes.max())), kind="stable")]
@@ -91,18 +93,24 @@ def stratified_folds(codes: Indices, folds: int, seed: int) -> Indices:
 
 
 def predict_test_set(
-    x: ArrayLike, codes: Indices, test_x: ArrayLike, plan: TrainingPlan, progress: Progress = lambda _: None
+    x: ArrayLike, codes: ArrayLike, test_x: ArrayLike, plan: TrainingPlan, progress: Progress = lambda _: None
 ) -> Outcomes:
     """Train each form on x and predict `test_x`. A form that can't be fitted gives its error, and the others go on."""
-    points = as_sample(x)
+    points, codes = _as_labelled(x, codes, plan)
     return _predict(points, codes, as_sample(test_x, points.shape[1]), plan, COVARIANCES, progress)
 
 
 def cross_validate(
-    x: ArrayLike, codes: Indices, plan: TrainingPlan, folds: int = 5, seed: int = 1, progress: Progress = lambda _: None
+    x: ArrayLike,
+    codes: ArrayLike,
+    plan: TrainingPlan,
+    folds: int = 5,
+    seed: int = 1,
+    progress: Progress = lambda _: None,
 ) -> Outcomes:
     """Predict each point with models trained on the other folds. `progress` is told the share of the work done."""
-    points, fold_of = as_sample(x), stratified_folds(codes, folds, seed)
+    points, codes = _as_labelled(x, codes, plan)
+    fold_of = stratified_folds(codes, folds, seed)
     refusals: Outcomes = {}
     parts: dict[Covariance, list[Predictions]] = {form: [] for form in COVARIANCES}
     for fold in range(folds):
@@ -120,6 +128,12 @@ def cross_validate(
                 del parts[form]
     order = np.argsort(fold_of.astype(np.min_scalar_type(folds)), kind="stable")
     return {form: _in_row_order(parts[form], order) if form in parts else refusals[form] for form in COVARIANCES}
+
+
+def _as_labelled(x: ArrayLike, codes: ArrayLike, plan: TrainingPlan) -> tuple[Array, Indices]:
+    check_kind(plan, "plan", TrainingPlan)
+    points = as_sample(x, names=plan.feature_names)
+    return points, as_codes(codes, len(points), len(plan.class_names))
 
 
 def _predict(

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from estimation.summary import Summary, as_summary
 from estimation.univariate import InverseGamma
-from estimation.validation import as_positive, as_vector
+from estimation.validation import as_positive, as_vector, check_kind
 
 
 def variance_prior(count: float, variance: float) -> InverseGamma:
@@ -15,6 +15,7 @@ def variance_prior(count: float, variance: float) -> InverseGamma:
 
 def variance_posterior(prior: InverseGamma, x: ArrayLike | Summary, mean: float) -> InverseGamma:
     """The shape grows by n/2, and the scale by Σₖ (xₖ − μ)² / 2."""
+    check_kind(prior, "prior", InverseGamma)
     summary = as_summary(x, 1, allow_empty=True)
     scatter = summary.scatter_about(as_vector(mean, "mean", 1))[0, 0]
     return InverseGamma(prior.shape + summary.count / 2, prior.scale + scatter / 2)

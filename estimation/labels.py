@@ -51,8 +51,8 @@ def positions(labels: Labels, classes: Labels, complaint: str) -> Indices:
 
 
 def _encode_values(labels: Labels) -> tuple[Labels, Indices]:
-    if labels.dtype.kind in "fc" and not np.isfinite(labels).all():
-        raise EstimationError("A label is missing: the labels hold NaN or infinity.")
+    if labels.dtype.kind in "fcmM" and not np.isfinite(labels).all():
+        raise EstimationError("A label is missing: the labels hold NaN or infinity, or NaT among dates.")
     if labels.dtype.kind in "ib" and labels.size and labels.min() >= 0 and labels.max() < SAMPLED_LABELS:
         values = labels.astype(np.intp, copy=False)
         present = np.bincount(values) > 0

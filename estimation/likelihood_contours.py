@@ -14,6 +14,7 @@ from estimation.validation import as_count, as_vector
 
 # Without any spread a curve runs down to σ² = 0. It is followed until ln σ² is this far below its highest value.
 LONGEST_LOG_SPAN = 16.0
+LARGEST_LOG_VARIANCE = 700.0
 
 
 def likelihood_contours(data: ArrayLike | Summary, levels: ArrayLike, points: int = 41) -> Array:
@@ -24,6 +25,8 @@ def likelihood_contours(data: ArrayLike | Summary, levels: ArrayLike, points: in
     summary = as_summary(data, 1)
     spread = summary.ml_cov[0, 0]
     height = -2 * as_vector(levels, "levels")[:, None] / summary.count - LOG_2PI
+    if height.max() > LARGEST_LOG_VARIANCE:
+        raise EstimationError("A level lies so far below the peak that its curve is too large to represent.")
     nearness = spread * np.exp(-height)
     if nearness.max() >= 1 / math.e:
         raise EstimationError("levels must lie below the peak of the log-likelihood.")

@@ -5,6 +5,8 @@ import numpy as np
 from estimation.arrays import Array, Indices
 
 LOWEST = -np.finfo(np.float64).max
+# Odds up to this can be added up, and inverted, with no overflow or underflow.
+LARGEST_LOG_ODDS = 690.0
 
 
 def log_of(probabilities: Array) -> Array:
@@ -24,6 +26,19 @@ def normalise(logs: Array) -> Array:
     shares: Array = logs - logs.max(axis=0)
     np.exp(shares, out=shares)
     shares /= shares.sum(axis=0)
+    return shares
+
+
+def normalise_by_odds(logs: Array) -> Array | None:
+    """`normalise` from the odds against the first, which is quicker. None if they are too large, or undefined."""
+    shares = np.empty(logs.shape)
+    with np.errstate(invalid="ignore"):
+        odds = np.subtract(logs[1:], logs[0], out=shares[1:])
+    if not odds.max() < LARGEST_LOG_ODDS:
+        return None
+    np.exp(odds, out=odds)
+    np.divide(1, sum(odds, 1.0), out=shares[0])
+    odds *= shares[0]
     return shares
 
 

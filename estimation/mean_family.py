@@ -16,7 +16,7 @@ from estimation.gaussian import LOG_2PI, Gaussian
 from estimation.normal_mean import NormalMean
 from estimation.regions import pair_thresholds
 from estimation.roots import find_roots
-from estimation.validation import as_finite, as_positives, as_vector, check_choice
+from estimation.validation import as_finite, as_positives, as_vector, check_choice, check_kind
 
 SEARCH_GRID = np.sinh(np.arange(-7, 7.01, 0.1))
 RIVAL_MINIMA = 3
@@ -51,6 +51,7 @@ class MeanFamily(Immutable):
     _log_odds: float
 
     def __init__(self, truth: Classifier, variances: ArrayLike = (1.0, 1.0)) -> None:
+        check_kind(truth, "truth", Classifier)
         if truth.dim != 1 or len(truth.classes) != 2 or not truth.class_priors.all():
             raise EstimationError("The truth must have one feature, and two classes with class priors above 0.")
         assumed = as_positives(as_vector(variances, "variances", 2), "variances")

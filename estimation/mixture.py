@@ -39,7 +39,10 @@ class Mixture(Density):
 
     def responsibilities(self, x: ArrayLike) -> Array:
         """The probability that each point came from each component, (n, k)."""
-        return normalise(weighted_logpdfs(self.components, self._log_weights, as_points(x, self.dim).T)).T
+        columns = as_points(x, self.dim).T
+        return normalise(
+            possible(weighted_logpdfs(self.components, self._log_weights, columns), columns, "component")
+        ).T
 
     def _logpdf(self, columns: Array) -> Array:
         return log_sum(weighted_logpdfs(self.components, self._log_weights, columns))
@@ -87,6 +90,14 @@ def weighted_logpdfs(densities: Sequence[Density], log_weights: Array, columns: 
     for index, density in enumerate(densities):
         np.add(density._logpdf(columns), log_weights[index], out=result[index])
     return result
+
+
+def possible(scores: Array, columns: Array, alternative: str = "class") -> Array:
+    """The scores (k, n), once it is certain that they give each point a posterior."""
+    if not (finite := np.isfinite(scores.max(axis=0))).all():
+        point = columns[:, finite.argmin()].tolist()
+        raise EstimationError(f"The point {point} has no posterior: its density is zero under every {alternative}.")
+    return scores
 
 
 def choose(probabilities: Array, uniform: Array) -> Indices:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import Array
 from estimation.errors import EstimationError
-from estimation.validation import as_finite, as_positives
+from estimation.validation import as_finite, as_positives, check_broadcast
 
 
 class Moments(NamedTuple):
@@ -33,8 +33,9 @@ class Moments(NamedTuple):
 
 def mean_estimator_moments(n: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> Moments:
     """x̄ is unbiased, with variance σ²/n, whatever the shape of the density."""
-    spread = as_positives(variance, "variance") / _as_sizes(n)
-    return Moments(*np.broadcast_arrays(as_finite(mean, "mean"), 0.0, spread))
+    count, target, variances = _as_sizes(n), as_finite(mean, "mean"), as_positives(variance, "variance")
+    check_broadcast(n=count, mean=target, variance=variances)
+    return Moments(*np.broadcast_arrays(target, 0.0, variances / count))
 
 
 def variance_estimator_moments(
@@ -46,6 +47,7 @@ def variance_estimator_moments(
     The kurtosis κ is E(x − μ)⁴/σ⁴, which is 3 for a Gaussian.
     """
     count, target, divisors = _as_sizes(n), as_positives(variance, "variance"), as_positives(divisor, "divisor")
+    check_broadcast(n=count, variance=target, divisor=divisors)
     if not kurtosis >= 1:
         raise EstimationError(f"kurtosis is E(x − μ)⁴/σ⁴, which is at least 1, but is {kurtosis:g}.")
     freedom = count if known_mean else count - 1

@@ -28,7 +28,7 @@ class Use(IntEnum):
 
 def noise(count: int, seed: int, path: tuple[int, ...], use: Use) -> Array:
     """The first `count` numbers of a stream: standard normal for `Use.NORMAL`, else uniform on (0, 1). Read-only."""
-    key = (as_count(seed, "seed"), (int(use), *path))
+    count, key = as_count(count, "n"), (as_count(seed, "seed"), (int(use), *path))
     if count > LARGEST_CACHED:
         return _generate(count, *key)
     # Rounding the length up lets one cache entry serve a whole drag of n.

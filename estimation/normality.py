@@ -12,7 +12,7 @@ from estimation.arrays import Array, Indices, blocks
 from estimation.errors import SingularFitError
 from estimation.fit import fit_unbiased, why_singular
 from estimation.summary import summarise
-from estimation.validation import as_sample
+from estimation.validation import as_sample, column_names
 
 Departure: TypeAlias = Literal["none", "outliers", "heavy tails", "light tails"]
 
@@ -71,7 +71,8 @@ class MahalanobisQQ:
 
 def mahalanobis_qq(x: ArrayLike, feature_names: Sequence[object] | None = None) -> MahalanobisQQ:
     """x is (n, d), or (n,) for one feature, with n ≥ d + 2: any d + 1 points are all equally far from their mean."""
-    points = as_sample(x)
+    names = column_names(x) if feature_names is None else feature_names
+    points = as_sample(x, names=names)
     n, dim = points.shape
     if n < dim + 2:
         raise SingularFitError(
@@ -81,7 +82,7 @@ def mahalanobis_qq(x: ArrayLike, feature_names: Sequence[object] | None = None) 
     try:
         fit = fit_unbiased(summary)
     except SingularFitError:
-        reason = why_singular(summary.ml_cov, summary.mean, n, dim + 1, feature_names)
+        reason = why_singular(summary.ml_cov, summary.mean, n, dim + 1, names)
         raise SingularFitError(f"C is singular: {reason}.") from None
     distances = np.concatenate([fit.mahalanobis(points[rows]) for rows in blocks(n, dim)])
     order = np.argsort(distances)

@@ -14,7 +14,6 @@ from estimation.crossings import Lines, gaussian_crossings, landmarks, searched_
 from estimation.elliptical import Elliptical
 
 FIRST_PANELS = 12
-SPLIT = 4
 PANEL_TOLERANCE = 2e-5
 IGNORED_MASS = 1e-6
 FARTHEST_RADIUS = 1e8
@@ -24,6 +23,7 @@ MOST_LEVELS = 12
 MIXTURE_DETAIL = 3
 ROOT_TOLERANCE = 2e-3
 PANEL_NODES = np.linspace(0, 1, 5)
+SPLIT = len(PANEL_NODES) - 1
 SIMPSON = np.array([1, 4, 2, 4, 1]) / 12
 # A fourth difference is tiny where the integrand is smooth, and of the size of the error at a jump or a tangent.
 ROUGHNESS = np.array([1, -4, 6, -4, 1]) / 8
@@ -32,19 +32,31 @@ ROUGHNESS = np.array([1, -4, 6, -4, 1]) / 8
 def region_masses(model: Classifier, parts: Sequence[Elliptical]) -> Array:
     """The probability that a point from each density is given to each class: (densities, classes)."""
     reach = min(FARTHEST_RADIUS, max(part._radius(1 - IGNORED_MASS) for part in parts))
+
+    def shares_at(owner: Indices, angles: Array) -> Array:
+        owners, flat = owner.repeat(angles.shape[1]), angles.ravel()
+        chunks = blocks(len(flat), len(model.classes) ** 2)
+        shares = np.concatenate([_along_lines(model, parts, owners[rows], flat[rows], reach) for rows in chunks])
+        return shares.reshape(*angles.shape, -1)
+
     owner, start, width = _first_panels(model, parts)
+    values = shares_at(owner, start[:, None] + width[:, None] * PANEL_NODES[:-1])
+    # Each panel ends where the next begins, and half a turn brings a line back onto itself.
+    ends = np.roll(values[:, 0].reshape(len(parts), -1, len(model.classes)), -1, axis=1)
+    values = np.concatenate([values, ends.reshape(len(owner), 1, -1)], axis=1)
     masses = np.zeros((len(parts), len(model.classes)))
-    while owner.size:
-        angles = (start[:, None] + width[:, None] * PANEL_NODES).ravel()
-        owners = owner.repeat(len(PANEL_NODES))
-        chunks = blocks(len(angles), len(model.classes) ** 2)
-        values = np.concatenate([_along_lines(model, parts, owners[rows], angles[rows], reach) for rows in chunks])
-        values = values.reshape(len(owner), len(PANEL_NODES), -1) * (width / np.pi)[:, None, None]
-        rough = np.abs(ROUGHNESS @ values).max(axis=1) > PANEL_TOLERANCE
-        np.add.at(masses, owner[~rough], SIMPSON @ values[~rough])
-        start = (start[rough, None] + width[rough, None] * np.arange(SPLIT) / SPLIT).ravel()
+    while True:
+        weighted = values * (width / np.pi)[:, None, None]
+        rough = np.abs(ROUGHNESS @ weighted).max(axis=1) > PANEL_TOLERANCE
+        np.add.at(masses, owner[~rough], SIMPSON @ weighted[~rough])
+        if not rough.any():
+            return masses
+        # A rough panel is cut at its nodes, so the ends of the new panels are already known.
+        start = (start[rough, None] + width[rough, None] * PANEL_NODES[:-1]).ravel()
         owner, width = owner[rough].repeat(SPLIT), width[rough].repeat(SPLIT) / SPLIT
-    return masses
+        left, right = (known.reshape(len(owner), 1, -1) for known in (values[rough, :-1], values[rough, 1:]))
+        inner = shares_at(owner, start[:, None] + width[:, None] * PANEL_NODES[1:-1])
+        values = np.concatenate([left, inner, right], axis=1)
 
 
 def _first_panels(model: Classifier, parts: Sequence[Elliptical]) -> tuple[Indices, Array, Array]:

@@ -28,6 +28,13 @@ class Polynomial(NamedTuple):
     quadratic: Array | None
     """None for one shared covariance, (c, d) for diagonal ones, and otherwise (c − 1, d, d)."""
 
+    @property
+    def copies(self) -> int:
+        """How many temporaries of the points' size `at` holds at once, counted as at least one."""
+        if self.quadratic is None:
+            return 1
+        return len(self.constant) if self.quadratic.ndim == 3 else 2
+
     def at(self, columns: Array) -> Array:
         """The values (c, n) at points (d, n)."""
         full = self.quadratic is not None and self.quadratic.ndim == 3
@@ -38,7 +45,9 @@ class Polynomial(NamedTuple):
         values = self.linear @ columns
         values += self.constant
         if self.quadratic is not None and full:
-            values[1:] += np.einsum("kdn,dn->kn", self.quadratic @ columns, columns)
+            # One tall product is quicker than one for each class.
+            products = (self.quadratic.reshape(-1, len(columns)) @ columns).reshape(len(values) - 1, *columns.shape)
+            values[1:] += np.einsum("kdn,dn->kn", products, columns)
         elif self.quadratic is not None:
             values += self.quadratic @ np.square(columns)
         return values

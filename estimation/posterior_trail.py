@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation.arrays import Array, symmetric_part
+from estimation.log_space import LOWEST
 from estimation.normal_mean import NormalMean
-from estimation.prefixes import as_prefix_lengths
-from estimation.validation import as_points
+from estimation.summary import summarise_first
+from estimation.validation import as_points, as_whole_numbers, check_kind
 
 
 class PosteriorTrail(NamedTuple):
@@ -28,16 +29,18 @@ def posterior_trail(prior: NormalMean, x: ArrayLike, counts: ArrayLike) -> Poste
     """The posterior after the first `counts` points of x, for a proper prior.
 
     In coordinates where Σ is the identity and Σ₀ is diagonal, each direction is a problem in one feature, in which
-    the data weigh r/(1 + r), with r = nσ₀²/σ².
+    the data weigh r/(1 + r), with r = nσ₀²/σ². μₙ and Σₙ come from adding precisions, because turning to those
+    coordinates would lose the digits of a prior that is far vaguer in one direction than in another.
     """
+    check_kind(prior, "prior", NormalMean)
     points = as_points(x, prior.dim)
-    seen = as_prefix_lengths(counts, len(points))
-    belief, noise = prior.density(), prior.mode().factor
-    ratios, turn = np.linalg.eigh(symmetric_part(noise.whitener @ belief.cov @ noise.whitener.T))
-    into, back = turn.T @ noise.whitener, noise.root @ turn
-    totals = np.concatenate([np.zeros((1, prior.dim)), (points - prior.mean).cumsum(axis=0)])[seen]
-    evidence = seen[..., None] * ratios
-    variances = ratios / (1 + evidence)
-    mean = prior.mean + (variances * (totals @ into.T)) @ back.T
-    cov = (back * variances[..., None, :]) @ back.T
-    return PosteriorTrail(mean, cov, evidence / (1 + evidence), np.prod(1 + evidence, axis=-1) ** -0.5)
+    seen = as_whole_numbers(counts, "counts", len(points))
+    stretch = prior.mode().factor.whitener @ prior.density().factor.root
+    with np.errstate(over="ignore"):
+        evidence = np.minimum((np.sqrt(seen)[..., None] * np.linalg.svdvals(stretch)[::-1]) ** 2, -LOWEST)
+    data_precision = seen[..., None, None] * prior._data_precision
+    whitener = np.linalg.inv(np.linalg.cholesky(prior._precision + data_precision))
+    cov = symmetric_part(whitener.mT @ whitener)
+    centres = summarise_first(points, seen).mean
+    mean = np.matvec(cov @ data_precision, centres) + cov @ prior._precision @ prior.mean
+    return PosteriorTrail(mean, cov, evidence / (1 + evidence), np.prod((1 + evidence) ** -0.5, axis=-1))

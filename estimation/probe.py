@@ -30,6 +30,11 @@ class Probe:
         self._per_class = -(-probe_size(truth.dim) // len(truth._contenders))
         self._weights = truth.class_priors[truth._contenders].repeat(self._per_class) / self._per_class
 
+    @property
+    def worth(self) -> int:
+        """How many random points would bound the noise of these, whose weights differ with the class priors."""
+        return round(1 / float(self._weights.max()))
+
     @cached_property
     def columns(self) -> Array:
         """The points, (d, n), an equal number from each class."""

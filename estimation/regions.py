@@ -11,6 +11,7 @@ from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian
 from estimation.labels import Labels
 from estimation.roots import quadratic_roots
+from estimation.validation import check_kind
 
 # Steps of a twentieth of a density's width near its centre, and in proportion out to a hundred million widths.
 SEARCH_GRID = np.sinh(np.concatenate([np.arange(-19, -3, 0.25), np.arange(-3, 3, 0.05), np.arange(3, 19.1, 0.25)]))
@@ -36,6 +37,7 @@ class Regions(NamedTuple):
 
 def decision_regions(model: Classifier) -> Regions:
     """Where a classifier of one feature changes its mind: in closed form for Gaussians, and otherwise by search."""
+    check_kind(model, "model", Classifier)
     if model.dim != 1:
         raise EstimationError(f"Thresholds need one feature, but this classifier has {model.dim}.")
     thresholds, winners = partition_line(model)

@@ -11,16 +11,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from estimation.arrays import Array, Mask, outer
+from estimation.arrays import Array, outer
 from estimation.density import Density
 from estimation.draws import Family, draw_along
 from estimation.errors import EstimationError
 from estimation.gaussian import Gaussian, radius_for_mass
 from estimation.moments import mean_estimator_moments
-from estimation.normal_mean import NormalMean
-from estimation.summary import Summaries, summarise_prefixes
+from estimation.summary import Summaries, summarise_prefixes, summarise_samples
 from estimation.univariate import Gamma
-from estimation.validation import as_count, as_finite, as_fraction, as_positive, as_positives
+from estimation.validation import (
+    as_count,
+    as_finite,
+    as_fraction,
+    as_positive,
+    as_positives,
+    check_broadcast,
+    check_kind,
+)
 
 # Repeats are drawn in tiles with fixed borders. Seeded results depend on these three numbers.
 TILE_POINTS = 256
@@ -42,19 +49,6 @@ class SimulatedMoments(NamedTuple):
     bias: Simulated
     variance: Simulated
     mse: Simulated
-
-
-class RepeatedIntervals(NamedTuple):
-    """One credible interval per repeat, and whether it holds the true mean."""
-
-    centre: Array
-    lower: Array
-    upper: Array
-    covers: Mask
-
-    @property
-    def coverage(self) -> Simulated:
-        return average(self.covers)
 
 
 def mean_sampling_density(n: int, mean: ArrayLike, cov: ArrayLike) -> Gaussian:
@@ -88,7 +82,9 @@ def variance_funnel(n: ArrayLike, variance: float, divisor: ArrayLike, mass: flo
 
 def repeat_samples(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Array:
     """The samples themselves, (repeats, n, d)."""
-    samples = np.empty((as_count(repeats, "repeats", 1), as_count(n, "n", 1), density.dim))
+    check_kind(density, "density", Density)
+    n, repeats = as_count(n, "n", 1), as_count(repeats, "repeats", 1)
+    samples = np.empty((repeats, n, density.dim))
     for rows, start, tile in _tiles(density, n, repeats, seed, batch):
         samples[rows, start : start + len(tile)] = tile.swapaxes(0, 1)
     return samples
@@ -96,12 +92,13 @@ def repeat_samples(density: Density, n: int, repeats: int, seed: int, batch: int
 
 def repeat_summaries(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Summaries:
     """x̄ (repeats, d) and the scatter (repeats, d, d) of each of `repeat_samples`, without ever holding them all."""
+    check_kind(density, "density", Density)
     n, repeats = as_count(n, "n", 1), as_count(repeats, "repeats", 1)
     mean, scatter = np.zeros((repeats, density.dim)), np.zeros((repeats, density.dim, density.dim))
     for rows, seen, tile in _tiles(density, n, repeats, seed, batch):
-        tile_mean, share = tile.mean(axis=0), len(tile) / (seen + len(tile))
-        centred = np.moveaxis(tile - tile_mean, -1, 0).copy()
-        scatter[rows] += np.einsum("inr,jnr->rij", centred, centred) + seen * share * outer(tile_mean - mean[rows])
+        _, tile_mean, tile_scatter = summarise_samples(tile.swapaxes(0, 1))
+        share = len(tile) / (seen + len(tile))
+        scatter[rows] += tile_scatter + seen * share * outer(tile_mean - mean[rows])
         mean[rows] += share * (tile_mean - mean[rows])
     return Summaries(np.full(repeats, float(n)), mean, scatter)
 
@@ -109,19 +106,6 @@ def repeat_summaries(density: Density, n: int, repeats: int, seed: int, batch: i
 def repeat_paths(density: Density, n: int, repeats: int, seed: int, batch: int = 0) -> Summaries:
     """The summary after every point of each of `repeat_samples`: `count` is (n,), and `mean` (repeats, n, d)."""
     return summarise_prefixes(repeat_samples(density, n, repeats, seed, batch))
-
-
-def repeat_intervals(
-    prior: NormalMean, truth: Gaussian, n: int, repeats: int, seed: int, batch: int = 0, mass: float = 0.95
-) -> RepeatedIntervals:
-    """The credible interval from each of many samples of one feature. `NormalMean.coverage` is the exact share."""
-    prior._require_one_feature("A credible interval")
-    sampled = mean_sampling_density(max(as_count(n, "n"), 1), truth.mean, truth.variance)
-    # Only x̄ matters, and drawing it directly makes the cost independent of n.
-    sample_means = repeat_samples(sampled, 1, repeats, seed, batch).ravel()
-    variance, data_weight, prior_weight = prior._after_each(np.asarray(float(n)))
-    centre, reach = data_weight * sample_means + prior_weight * prior.mean, radius_for_mass(mass, 1) * np.sqrt(variance)
-    return RepeatedIntervals(centre, centre - reach, centre + reach, np.abs(centre - truth.mean) <= reach)
 
 
 def average(estimates: ArrayLike) -> Simulated:
@@ -135,6 +119,7 @@ def average(estimates: ArrayLike) -> Simulated:
 def simulated_moments(estimates: ArrayLike, target: ArrayLike) -> SimulatedMoments:
     """The mean, bias, variance and mean squared error of estimates of `target`. Repeats run along the first axis."""
     values, truth = _as_estimates(estimates), as_finite(target, "target")
+    check_broadcast(estimates=values, target=truth)
     mean, count = average(values), len(values)
     variance = average((values - mean.value) ** 2 * (count / max(count - 1, 1)))
     bias = Simulated(mean.value - truth, mean.standard_error)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from estimation.arrays import Array, Indices
 from estimation.classifier import Classifier
 from estimation.labels import as_labels, encode, positions
-from estimation.validation import as_sample
+from estimation.validation import as_sample, check_kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,12 @@ class Tally:
 
 def tally(model: Classifier, x: ArrayLike, labels: ArrayLike) -> Tally:
     """Count the model's decisions on these points. On the training points, `.error` is the training error."""
+    check_kind(model, "model", Classifier)
     points = as_sample(x, model.dim)
     found, codes = encode(as_labels(labels, len(points)))
     actual = positions(found, model.classes, "The labels hold {}, which is not among the model's classes {}.")[codes]
-    size = len(model.classes)
-    return Tally(np.bincount(actual * size + model._winners(points.T), minlength=size**2).reshape(size, size))
+    return count_decisions(actual, model._winners(points.T), len(model.classes))
+
+
+def count_decisions(actual: Indices, decided: Indices, classes: int) -> Tally:
+    return Tally(np.bincount(actual * classes + decided, minlength=classes**2).reshape(classes, classes))

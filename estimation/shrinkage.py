@@ -20,10 +20,10 @@ class Shrinkage(NamedTuple):
 def shrinkage(n: ArrayLike, prior_variance: float, variance: float) -> Shrinkage:
     """The data's weight against the prior's, for each n. A `prior_variance` of `math.inf` is the flat prior."""
     count, variance = as_positives(n, "n"), as_positive(variance, "variance")
-    if prior_variance == math.inf:
-        return Shrinkage(np.full(count.shape, math.inf), np.ones(count.shape))
-    ratio = count * as_positive(prior_variance, "prior_variance") / variance
-    return Shrinkage(np.asarray(ratio), np.asarray(ratio / (1 + ratio)))
+    each = math.inf if prior_variance == math.inf else as_positive(prior_variance, "prior_variance") / variance
+    with np.errstate(over="ignore"):
+        ratio = np.asarray(count * each)
+    return Shrinkage(ratio, np.divide(ratio, 1 + ratio, out=np.ones(ratio.shape), where=ratio < math.inf))
 
 
 def break_even_distance(n: int, prior_variance: float, variance: float, true_variance: float, dim: int = 1) -> float:
@@ -32,5 +32,5 @@ def break_even_distance(n: int, prior_variance: float, variance: float, true_var
     With w = r/(1 + r), that error is (1 − w)²‖μ − μ₀‖² + w² times ML's, so the two meet at ‖μ − μ₀‖² = (1 + 2r) ML's.
     """
     ml_error = as_count(dim, "dim", 1) * as_positive(true_variance, "true_variance") / as_count(n, "n", 1)
-    ratio = shrinkage(n, as_positive(prior_variance, "prior_variance"), variance).ratio
+    ratio = shrinkage(n, prior_variance, variance).ratio
     return math.sqrt((1 + 2 * ratio) * ml_error)

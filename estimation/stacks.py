@@ -28,7 +28,7 @@ from estimation.probe import Probe
 from estimation.student_t import log_falloff, log_peak
 from estimation.summary import Summaries
 from estimation.training import assemble, class_density, encode_classes
-from estimation.validation import as_floats, as_points, as_probabilities, as_sample
+from estimation.validation import as_floats, as_points, as_probabilities, as_sample, check_kind
 
 
 class ClassifierStack(Immutable):
@@ -92,6 +92,7 @@ class ClassifierStack(Immutable):
         It is exact for two Gaussians against Gaussians or their mixtures. Otherwise it is the Bayes error plus an
         unbiased estimate of the excess, from one seeded set of points that all the classifiers share.
         """
+        check_kind(truth, "truth", Classifier)
         return self._error_rates(Probe(truth, seed, 0))
 
     def _error_rates(self, probe: Probe) -> Array:
@@ -154,7 +155,8 @@ def train_many(
 
     A sample that `train` would refuse as singular is marked in `fitted`, and does not stop the rest.
     """
-    samples, given = as_floats(x, "x"), np.asarray(labels)
+    # As objects, ragged rows show in the shape, and labels of mixed kinds do not turn into strings.
+    samples, given = as_floats(x, "x"), np.asarray(labels, object if isinstance(labels, list | tuple) else None)
     if samples.ndim != 3 or given.shape not in (samples.shape[:2], samples.shape[1:2]):
         raise EstimationError(
             f"x must have shape (samples, n, d) and labels (samples, n) or (n,), not {samples.shape} and {given.shape}."
@@ -162,7 +164,9 @@ def train_many(
     repeats, n, dim = samples.shape
     as_sample(samples.reshape(repeats * n, dim))
     check_recipe(covariance, method, prior, dim)
-    found, codes = encode_classes(as_labels(given.ravel()), classes)
+    found, codes = encode_classes(
+        as_labels(given.ravel().tolist() if given.dtype == object else given.ravel()), classes
+    )
     priors = None if class_priors is None else as_probabilities(class_priors, "class_priors", len(found))
     data = summarise_stack(samples, np.broadcast_to(codes.reshape(given.shape), (repeats, n)), len(found))
     return ClassifierStack(data, found, covariance, method, priors, prior)

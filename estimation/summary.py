@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from estimation.arrays import BLOCK_NUMBERS, Array, Indices, blocks, outer
 from estimation.errors import EstimationError, SingularFitError
-from estimation.validation import as_points, as_positive, as_sample, as_vector
+from estimation.validation import as_floats, as_points, as_positive, as_sample, as_vector
 
 PILOT_POINTS = 256
 # NumPy is slow along short rows, so below this many features it pays to transpose them.
@@ -80,6 +80,17 @@ def running_summaries(x: ArrayLike) -> Summaries:
     return summarise_prefixes(as_sample(x))
 
 
+def summarise_each(samples: ArrayLike) -> Summaries:
+    """x̄ (repeats, d) and the scatter (repeats, d, d) of each sample in (repeats, n, d)."""
+    points = as_floats(samples, "samples")
+    if points.ndim != 3 or not points.size:
+        raise EstimationError(
+            f"samples must have shape (repeats, n, d) and not be empty, but has shape {points.shape}."
+        )
+    as_sample(points.reshape(-1, points.shape[2]))
+    return summarise_samples(points)
+
+
 def as_summary(data: ArrayLike | Summary, dim: int | None = None, *, allow_empty: bool = False) -> Summary:
     """Callers may pass points, or a summary that they made once to use many times."""
     if not isinstance(data, Summary):
@@ -117,6 +128,23 @@ def summarise_rows(points: Array, rows: Indices | None = None, *, diagonal_only:
         total += centred @ np.ones(centred.shape[1])
         scatter += squares(centred)
     return Summary(count, centre + total / count, scatter - squares(total[:, None]) / count)
+
+
+def summarise_samples(samples: Array) -> Summaries:
+    """`summarise_each`, unchecked."""
+    # With the repeats last, NumPy's inner loops run along the long axis.
+    shifted = np.subtract(samples.T, samples[:, :1].T, order="C")
+    mean = shifted.mean(axis=1)
+    shifted -= mean[:, None]
+    scatter = np.einsum("inr,jnr->rij", shifted, shifted)
+    return Summaries(np.full(len(samples), float(samples.shape[1])), samples[:, 0] + mean.T, scatter)
+
+
+def summarise_first(points: Array, counts: Indices) -> Summaries:
+    """The summary of each of the listed prefixes. One of no points has no weight, so any finite numbers serve."""
+    running = summarise_prefixes(points if len(points) else np.zeros((1, points.shape[1])))
+    rows = np.maximum(counts - 1, 0)
+    return Summaries(counts.astype(np.float64), running.mean[rows], running.scatter[rows])
 
 
 def summarise_prefixes(points: Array) -> Summaries:

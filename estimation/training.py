@@ -29,7 +29,7 @@ from estimation.labels import Labels, as_labels, encode
 from estimation.normal_inverse_wishart import PRIOR_LOST, NormalInverseWishart
 from estimation.student_t import IndependentStudentT, StudentT
 from estimation.summary import Summaries, summarise_rows
-from estimation.validation import as_probabilities, as_sample, check_choice, column_names, name_feature
+from estimation.validation import as_probabilities, as_sample, check_choice, check_kind, column_names, name_feature
 
 SIMPLER_FORMS = {"full": "'shared' or 'diagonal'", "shared": "'spherical'", "diagonal": "'spherical'"}
 # Up to here, one pass over the labels per class is quicker than sorting them.
@@ -83,6 +83,7 @@ def limiting_classifier(
     truth: Classifier, covariance: Covariance = "full", class_priors: ArrayLike | None = None
 ) -> Classifier:
     """What `train` converges to with unlimited data from `truth`, by any method: Gaussians with the true moments."""
+    check_kind(truth, "truth", Classifier)
     check_choice(covariance, "covariance", COVARIANCES)
     means, covs = [], []
     for label, density in zip(truth.classes.tolist(), truth.densities, strict=True):

@@ -2,13 +2,14 @@
 
 import math
 import operator
+import sys
 from collections.abc import Sequence
 from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.arrays import Array, symmetric_part
+from estimation.arrays import Array, Indices, symmetric_part
 from estimation.errors import EstimationError
 
 SYMMETRY_TOLERANCE = 1e-8
@@ -81,9 +82,39 @@ def as_count(value: SupportsIndex, name: str, minimum: int = 0) -> int:
     return count
 
 
+def as_whole_numbers(values: ArrayLike, name: str, most: int | None = None) -> Indices:
+    """Whole numbers from 0 up, of any shape. Never write to the result."""
+    array = values if isinstance(values, np.ndarray) and values.dtype.kind in "iu" else as_finite(values, name)
+    fractional = array.dtype.kind == "f" and (array % 1).any()
+    if fractional or array.min(initial=0) < 0 or array.max(initial=0) > (sys.maxsize // 2 if most is None else most):
+        raise EstimationError(f"{name} must be whole numbers from 0{'' if most is None else f' to {most}'}.")
+    return array.astype(np.intp, copy=False)
+
+
+def as_codes(values: ArrayLike, count: int | None = None, classes: int | None = None) -> Indices:
+    """Each point's class, as its position in a list of classes."""
+    codes = as_whole_numbers(values, "codes", None if classes is None else classes - 1)
+    if codes.ndim != 1 or count not in (None, len(codes)):
+        raise EstimationError(f"codes must have one entry per point, ({count or 'n'},), but have shape {codes.shape}.")
+    return codes
+
+
+def check_broadcast(**arrays: Array) -> None:
+    try:
+        np.broadcast(*arrays.values())
+    except ValueError:
+        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise EstimationError(f"These shapes do not broadcast together: {shapes}.") from None
+
+
 def check_choice(value: object, name: str, choices: Sequence[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise EstimationError(f"{name} must be one of {', '.join(map(repr, choices))}, but is {value!r}.")
+
+
+def check_kind(value: object, name: str, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise EstimationError(f"{name} must be {_with_article(kind)}, but is {_with_article(type(value))}.")
 
 
 def as_vector(values: ArrayLike, name: str, size: int | None = None) -> Array:
@@ -132,6 +163,14 @@ def as_probabilities(values: ArrayLike | None, name: str, size: int) -> Array:
 
 def as_points(x: ArrayLike, dim: int | None = None, names: Sequence[object] | None = None) -> Array:
     """Finite points of shape (n, d), perhaps none. A vector is n points of one feature. Never write to the result."""
+    points = as_rows(x, dim)
+    if not _squares_are_finite(points):
+        raise _bad_point(points, names or column_names(x))
+    return points
+
+
+def as_rows(x: ArrayLike, dim: int | None) -> Array:
+    """`as_points`, for a caller that will use `check_finite_rows` on every row."""
     points = as_floats(x, "x")
     flat = points.ndim < 2
     if flat:
@@ -141,9 +180,12 @@ def as_points(x: ArrayLike, dim: int | None = None, names: Sequence[object] | No
     if dim is not None and points.shape[1] != dim:
         hint = " Write a single point as [[x1, x2, ...]]." if flat else ""
         raise EstimationError(f"x has the wrong number of features: {points.shape[1]}, not {dim}.{hint}")
-    if not _squares_are_finite(points):
-        raise _bad_point(points, names or column_names(x))
     return points
+
+
+def check_finite_rows(points: Array, rows: slice, names: Sequence[object] | None) -> None:
+    if not _squares_are_finite(points[rows]):
+        raise _bad_point(points, names)
 
 
 def as_sample(x: ArrayLike, dim: int | None = None, names: Sequence[object] | None = None) -> Array:
@@ -165,9 +207,13 @@ def name_feature(index: int, names: Sequence[object] | None) -> str:
 
 
 def _squares_are_finite(array: Array) -> bool:
-    # One pass with no temporary finds NaN, infinity, and values whose variance would overflow.
+    """One pass with no temporary finds NaN, infinity, and values whose variance would overflow."""
     flat = array.ravel("K")
     return math.isfinite(np.vdot(flat, flat))
+
+
+def _with_article(kind: type) -> str:
+    return f"{'an' if kind.__name__[0] in 'AEIOaeio' else 'a'} {kind.__name__}"
 
 
 def _bad_point(points: Array, names: Sequence[object] | None) -> EstimationError:

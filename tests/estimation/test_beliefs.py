@@ -86,8 +86,9 @@ def test_too_small_an_assumed_variance_is_overconfident():
 
 def test_exact_coverage_and_map_error_agree_with_simulation():
     prior = es.NormalMean(0, 0.3, 1)
-    intervals = es.repeat_intervals(prior, es.Gaussian(1, 2), n=4, repeats=20_000, seed=1)
-    assert abs(intervals.coverage.value - prior.coverage(4, 1, 2)) < 4 * intervals.coverage.standard_error
+    intervals = es.repeated_intervals(prior, es.Gaussian(1, 2), n=4, repeats=20_000, seed=1)
+    covered = es.average(intervals.hold(1))
+    assert abs(covered.value - prior.coverage(4, 1, 2)) < 4 * covered.standard_error
     simulated, exact = es.simulated_moments(intervals.centre, 1).mse, prior.map_moments(4, 1, 2).mse
     assert abs(simulated.value - exact) < 4 * simulated.standard_error
     assert_allclose(es.NormalMean([0, 0], 0.3 * np.eye(2), np.eye(2)).map_mse(4, [[1, 1]], 2 * np.eye(2)), 2 * exact)

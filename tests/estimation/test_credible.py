@@ -64,3 +64,10 @@ def test_a_credible_region_is_a_contour_that_holds_its_mass(df, mass):
 def test_what_has_no_answer_is_refused_with_the_cause(call, cause):
     with pytest.raises(es.EstimationError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("n", [1e7, 1e9, 1e13])
+def test_the_region_of_a_very_strong_belief_is_the_gaussian_ellipse(n):
+    mean, variance = es.credible_region(es.NormalInverseWishart(0, n, n, n)).T
+    radius = np.hypot(mean * math.sqrt(n), (variance - 1) * math.sqrt(n / 2))
+    np.testing.assert_allclose(radius, es.radius_for_mass(0.95), rtol=10 / math.sqrt(n))

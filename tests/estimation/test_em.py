@@ -55,3 +55,10 @@ def test_components_are_matched_to_labels_in_either_order():
     for means in ([[-1, 0], [5, 3]], [[5, 3], [-1, 0]]):
         model = es.name_components(es.expectation_maximisation(X, means).mixture, X, LABELS)
         assert es.tally(model, X, LABELS).error < 0.1
+
+
+@pytest.mark.parametrize("count", [3, 6, 7])
+def test_any_number_of_components_is_matched_to_its_labels(count):
+    order = np.random.default_rng(count).permutation(count)
+    model = es.name_components(es.Mixture(es.Gaussian(10 * k, 1) for k in order), 10 * np.arange(count), range(count))
+    assert [density.mean[0] for density in model.densities] == list(range(0, 10 * count, 10))

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import integrate, special, stats
+from scipy import integrate, linalg, special, stats
 
 import estimation as es
 
@@ -231,3 +231,34 @@ def test_nearly_equal_variances_keep_the_threshold_between_the_means():
 def test_a_question_with_no_answer_is_refused_with_the_cause(call, cause):
     with pytest.raises(es.EstimationError, match=cause):
         call()
+
+
+def padded(problem):
+    """The same classes with a third feature that carries nothing, which takes them off the planar shortcut."""
+    gaussians = [es.Gaussian([*g.mean, 0], linalg.block_diag(g.cov, 1)) for g in problem.densities]
+    return es.Classifier(gaussians, problem.class_priors)
+
+
+@pytest.mark.parametrize("variety", [1e-5, 1e-3, 0.03, 0.5, 2])
+def test_the_conic_and_the_contour_integral_agree(variety):
+    rng = np.random.default_rng(2)
+    for _ in range(60):
+        model, truth = random_problem(rng, 2, variety=variety), random_problem(rng, 2, variety=variety)
+        expected = es.confusion_matrix(padded(model), padded(truth))
+        assert_allclose(es.confusion_matrix(model, truth), expected, atol=1e-9, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("means", "variances"),
+    [([(-1.9, -1.1), (2.6, 1.8)], [(15.3, 0.7), (11.6, 3.1)]), ([(-3.1, 1.8), (-0.6, -0.2)], [(4.3, 5.6), (0.2, 6.5)])],
+)
+def test_a_contour_on_which_the_integrand_oscillates_is_still_exact(means, variances):
+    model = es.Classifier(es.Gaussian(mean, np.diag(pair)) for mean, pair in zip(means, variances, strict=True))
+    truth = es.Classifier([es.Gaussian([0, 0], PLANE)] * 2)
+    expected = second_class_mass_by_slices(model, truth.densities[0])
+    assert es.confusion_matrix(padded(model), padded(truth))[0, 1] == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_class_with_a_prior_of_zero_may_stand_between_the_two_that_compete():
+    three = es.Classifier([UNEQUAL.densities[0], CORNERS.densities[0], UNEQUAL.densities[1]], [0.5, 0, 0.5])
+    assert es.error_rate(three, three) == pytest.approx(0.1675187609, abs=1e-10)

@@ -129,3 +129,25 @@ def test_memory_does_not_grow_with_the_repeats():
 def test_a_malformed_experiment_is_refused_with_the_cause(call, cause):
     with pytest.raises(es.EstimationError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(("truth", "method"), [(TWO, "bayes"), (THREE, "ml")])
+def test_the_standard_error_counts_the_noise_that_a_batch_s_fits_share(truth, method):
+    # The rule settles down at this n, so nearly all the noise is that of the shared points.
+    def batch(seed, index):
+        return es.learning_curves(truth, [2000], [("shared", method)], seed, index, repeats=12)
+
+    runs = [es.pool(batch(seed, index) for index in range(4)) for seed in range(25)]
+    spread = np.std([run.mean for run in runs], ddof=1)
+    assert np.sqrt(np.mean([run.standard_error**2 for run in runs])) == pytest.approx(spread, rel=0.3)
+    assert np.mean([run.errors.std(ddof=1) / np.sqrt(run.repeats) for run in runs]) < 0.6 * spread
+    assert batch(0, 0).standard_error > np.std([run.errors[..., :12].mean() for run in runs], ddof=1)
+
+
+def test_exact_errors_keep_their_plain_standard_error_beside_estimated_ones():
+    recipes = [("shared", "ml"), ("shared", "bayes")]
+    curves = es.dimension_curves(TWO, [1, 2], 30, recipes, seed=1, repeats=8)
+    plain = curves.errors.std(axis=-1, ddof=1) / np.sqrt(8)
+    assert_allclose(curves.standard_error[0], plain[0])
+    assert (curves.standard_error[1] > plain[1]).all()
+    assert_allclose(curves._replace(errors=curves.errors[:, 1]).standard_error, curves.standard_error[:, 1])

@@ -24,7 +24,6 @@ def test_the_ellipse_of_two_points_collapses_onto_their_line():
     summary = es.summarise([[0, 0], [2, 4]])
     outline = es.covariance_ellipse(summary.mean, summary.ml_cov)
     assert_allclose(outline[:, 1], 2 * outline[:, 0], atol=1e-7)
-    assert_allclose(es.correlation(summary.ml_cov), 1)
 
 
 def test_the_ml_covariance_is_the_average_outer_product():

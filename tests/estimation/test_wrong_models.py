@@ -122,3 +122,20 @@ def test_a_family_needs_two_classes():
     for call in (es.MeanFamily, lambda truth: es.search_family(truth, "full")):
         with pytest.raises(es.EstimationError, match="two classes"):
             call(es.Classifier([FIRST] * 3))
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        [FIRST, es.Gaussian(0.001, 1)],
+        [FIRST, es.Gaussian(-0.004, 1)],
+        [FIRST, es.Gaussian(0.01, 1.001)],
+        [es.Gaussian(0, 1e-6), es.Gaussian(0.003, 4e-6)],
+    ],
+)
+def test_a_minimum_right_beside_the_first_mean_is_found(classes):
+    family, grid = es.MeanFamily(es.Classifier(classes)), np.linspace(-0.2, 0.2, 40_000)
+    best, errors = family.best(), family.error_rate(grid)
+    assert best.attained
+    assert best.mean == pytest.approx(grid[errors.argmin()], abs=1e-5)
+    assert best.error <= errors.min() + 1e-15
