@@ -5,6 +5,7 @@ One with the prefix `p` is five fields: `p_x` and `p_y` for its mean, `p_a` and 
 """
 
 import math
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -39,17 +40,22 @@ def plane_panel(across: float = 8, up: float = 5.5, **options: Any) -> Panel:
     return Panel(Axis("x₁", -across, across), Axis("x₂", -up, up), equal_scales=True, **options)
 
 
+@lru_cache(maxsize=64)
+def _gaussian(centre: tuple[float, float], a: float, b: float, angle: float) -> es.Gaussian:
+    """Kept, since a drag moves one Gaussian and a frame asks for all of them."""
+    return es.Gaussian(centre, es.cov_from_axes(a, b, math.radians(angle)))
+
+
 class PlaneSettings(Settings):
     def centre(self, prefix: str) -> tuple[float, float]:
         """Override this for a shape that has no mean of its own, such as a covariance drawn around the centroid."""
         return getattr(self, f"{prefix}_x"), getattr(self, f"{prefix}_y")
 
     def cov(self, prefix: str) -> es.Array:
-        a, b, angle = self._shape(prefix)
-        return es.cov_from_axes(a, b, math.radians(angle))
+        return self.gaussian(prefix).cov
 
     def gaussian(self, prefix: str) -> es.Gaussian:
-        return es.Gaussian(self.centre(prefix), self.cov(prefix))
+        return _gaussian(self.centre(prefix), *self._shape(prefix))
 
     def centre_code(self, prefix: str) -> str:
         return f"[{', '.join(map(spelled, self.centre(prefix)))}]"

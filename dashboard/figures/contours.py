@@ -3,12 +3,15 @@
 Curves are traced here and not by Plotly, so that a frame carries a few hundred points and not a whole grid.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, cast
 
 import numpy as np
 from contourpy import contour_generator
 
+from dashboard.figures.axis import Axis
 from dashboard.figures.panel import Panel
 from dashboard.figures.partition import IMPOSSIBLE, Partition
 from dashboard.figures.shapes import joined
@@ -16,18 +19,15 @@ from dashboard.figures.ties import REACH, Places
 from dashboard.palette import Concept, class_concept
 from estimation import Array, Classifier, Gaussian
 
+_COLUMNS = 72
+
 
 class Mesh:
     """A grid over a panel, reaching a little past its edges. `points` is (rows × columns, 2)."""
 
-    def __init__(self, panel: Panel, columns: int = 72, rows: int = 54) -> None:
+    def __init__(self, panel: Panel, columns: int = _COLUMNS, rows: int = 54) -> None:
         self.x, self.y = np.meshgrid(panel.x.grid(columns, margin=0.02), panel.y.grid(rows, margin=0.02))
         self.points = np.column_stack([self.x.ravel(), self.y.ravel()])
-
-    @classmethod
-    def for_classifier(cls, panel: Panel, model: Classifier) -> "Mesh":
-        """The cheapest mesh for this classifier's boundary. Between Gaussian classes, a few points fix it exactly."""
-        return cls(panel, 4, 4) if all(isinstance(density, Gaussian) for density in model.densities) else cls(panel)
 
     def lines(self, values: Array, levels: Iterable[float]) -> Array:
         """The curves on which `values`, one for each point, meet the levels: (m, 2), with NaN after each curve."""
@@ -49,11 +49,8 @@ def class_leads(mesh: Mesh, log_proba: Callable[[Array], Array]) -> Array:
 
 
 def boundary(mesh: Mesh, leads: Array) -> Array:
-    """A classifier's decision boundary from its `class_leads`. Each stretch is traced once, so dashes stay dashes.
-
-    Stack the leads of several classifiers, as (classifiers, c, points), to get all their boundaries at once.
-    """
-    return _on_panel(mesh, (border.places for border in _partition(mesh, leads).borders))
+    """A classifier's decision boundary from its `class_leads`. Each stretch is traced once, so dashes stay dashes."""
+    return _on_panel(mesh, _partition(mesh, leads).borders_of(0))
 
 
 def draw_boundary(panel: Panel, mesh: Mesh, leads: Array, concept: Concept, **style: Any) -> None:
@@ -61,15 +58,36 @@ def draw_boundary(panel: Panel, mesh: Mesh, leads: Array, concept: Concept, **st
     panel.curve(x, y, concept, **style)
 
 
-def draw_regions(
-    panel: Panel, mesh: Mesh, leads: Array, concepts: Sequence[Concept] | None = None, opacity: float = 0.1
-) -> Array:
-    """Tint the region of each class, and return the `boundary`, which is traced on the way."""
-    partition = _partition(mesh, leads)
-    for index, rings in enumerate(partition.outlines()):
-        x, y = _on_panel(mesh, rings).T
-        panel.polygon(x, y, concepts[index] if concepts else class_concept(index), opacity=opacity)
-    return _on_panel(mesh, (border.places for border in partition.borders))
+def trace_rules(panel: Panel, rules: Sequence[Classifier], *, tint: float = 0.0) -> list[Array]:
+    """The `boundary` of each of some rules with the same classes. The first one's regions are filled at opacity `tint`.
+
+    Rules that can share a mesh are traced together, for little more than the cost of one.
+    """
+    meshes = [_cheapest_mesh(panel, rule) for rule in rules]
+    found: dict[int, Array] = {}
+    for mesh in dict.fromkeys(meshes):
+        group = [index for index, own in enumerate(meshes) if own is mesh]
+        partition = _partition(mesh, np.array([class_leads(mesh, rules[index].discriminants) for index in group]))
+        found |= {index: _on_panel(mesh, partition.borders_of(rank)) for rank, index in enumerate(group)}
+        if tint and mesh is meshes[0]:
+            for index, rings in enumerate(partition.first_outlines()):
+                x, y = _on_panel(mesh, rings).T
+                panel.polygon(x, y, class_concept(index), opacity=tint)
+    return [found[index] for index in range(len(rules))]
+
+
+def _cheapest_mesh(panel: Panel, rule: Classifier) -> Mesh:
+    """Between Gaussian classes a few points fix the boundary exactly. Other densities need a whole grid."""
+    ends = panel.x.low, panel.x.high, panel.y.low, panel.y.high
+    if all(isinstance(density, Gaussian) for density in rule.densities):
+        return _kept_mesh(*ends, 4, 4)
+    aspect = panel.y.span / panel.x.span if panel.equal_scales else 0.75
+    return _kept_mesh(*ends, _COLUMNS, math.ceil(aspect * _COLUMNS))
+
+
+@lru_cache(maxsize=16)
+def _kept_mesh(left: float, right: float, bottom: float, top: float, columns: int, rows: int) -> Mesh:
+    return Mesh(Panel(Axis("", left, right), Axis("", bottom, top)), columns, rows)
 
 
 def _partition(mesh: Mesh, leads: Array) -> Partition:

@@ -107,8 +107,9 @@ class Panel:
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, concept: Concept, **style: Any
     ) -> Trace:
         """Separate straight lines, styled as `curve` is."""
-        x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
-        return self.curve(np.stack([x0, x1, gap], -1).ravel(), np.stack([y0, y1, gap], -1).ravel(), concept, **style)
+        x, y = np.full((2, *np.broadcast(x0, y0, x1, y1).shape, 3), np.nan)
+        x[..., 0], x[..., 1], y[..., 0], y[..., 1] = x0, x1, y0, y1
+        return self.curve(x, y, concept, **style)
 
     def arrows(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, concept: Concept, **style: Any

@@ -52,22 +52,28 @@ class Partition:
         if isinstance(self._surfaces, Bicubics) and count > _FRONT_RUNNERS:
             self._lineups = self._lineups[_are_neighbours(leads)[self._lineups[:, 0], self._lineups[:, 1]]]
         rivalries = self._lineups[:, [0, *range(2, count)]]
-        self.borders: list[Stretch] = []
+        self._borders: list[Stretch] = []
         for block in blocks(len(self._lineups), 16 * count):
             curves = self._surfaces.ties(self._lineups[block, 0], self._lineups[block, 1])
-            self.borders += self._unbeaten(curves._replace(pairs=curves.pairs + block.start), rivalries)
+            self._borders += self._unbeaten(curves._replace(pairs=curves.pairs + block.start), rivalries)
 
-    def outlines(self) -> list[list[Places]]:
-        """The closed rings around each class. Holes run the other way round."""
-        parts: list[list[Places]] = [[] for everyone in self._everyone for _ in everyone]
-        lineups = self._lineups_of(1)
+    def borders_of(self, rule: int) -> list[Places]:
+        return [border.places for border in self._of_rule(rule)]
+
+    def first_outlines(self) -> list[list[Places]]:
+        """The closed rings around each class of the first rule. Holes run the other way round."""
+        parts: list[list[Places]] = [[] for _ in self._everyone[0]]
+        lineups, borders = self._lineups_of(1)[: len(self._contenders[0])], self._of_rule(0)
         frames = Curves(np.tile(_FRAME, len(lineups)), np.arange(len(lineups)).repeat(len(_FRAME)))
         for owner, places in self._unbeaten(frames, lineups):
             parts[lineups[owner, 0]].append(places)
-        for (pair, places), way in zip(self.borders, self._ways(), strict=True):
+        for (pair, places), way in zip(borders, self._ways(borders), strict=True):
             parts[self._lineups[pair, 0]].append(places[::way])
             parts[self._lineups[pair, 1]].append(places[::-way])
         return [_rings(stretches) for stretches in parts]
+
+    def _of_rule(self, rule: int) -> list[Stretch]:
+        return [border for border in self._borders if int(self._lineups[border.pair, 0]) in self._everyone[rule]]
 
     def _lineups_of(self, size: int) -> Indices:
         """Each choice of this many contenders, followed by the other classes of their rule."""
@@ -78,12 +84,12 @@ class Partition:
         ]
         return np.array(rows, np.intp).reshape(-1, len(self._everyone[0]))
 
-    def _ways(self) -> list[int]:
+    def _ways(self, borders: list[Stretch]) -> list[int]:
         """For each border, 1 if its pair's first class lies on its left, and otherwise −1."""
-        longest = [(places, np.abs(places[1:] - places[:-1]).argmax()) for _, places in self.borders]
+        longest = [(places, np.abs(places[1:] - places[:-1]).argmax()) for _, places in borders]
         start, end = np.array([places[at : at + 2] for places, at in longest], complex).reshape(-1, 2).T
         middle, leftward = (start + end) / 2, 1e-7j * (end - start) / np.abs(end - start)
-        pairs = self._lineups[[border.pair for border in self.borders] * 2, :2].T
+        pairs = self._lineups[[border.pair for border in borders] * 2, :2].T
         first, second = self._surfaces.at(np.append(middle + leftward, middle - leftward), pairs)
         left, right = (first - second).reshape(2, -1)
         return [1 if is_left else -1 for is_left in left > right]

@@ -71,10 +71,11 @@ def draw_decisions(panel: Panel, rule: es.Regions, classes: int) -> None:
     for index in range(classes):
         concept, stretches = class_concept(index), [*rule.intervals(index)] or [(np.nan, np.nan)]
         ends = _within_reach(panel.x, np.transpose(stretches))
-        panel.segments(ends[0], 0, ends[1], 0, concept, width=15, opacity=0.22)["meta"] = "pin-y"
+        y = np.where(np.isnan(ends[0]), np.nan, 0)
+        panel.segments(ends[0], y, ends[1], y, concept, width=15, opacity=0.22)["meta"] = "pin-y"
         left, right = ends.clip(panel.x.low, panel.x.high)
         names = [class_name(index) if width > _NARROWEST_LABELLED * panel.x.span else "" for width in right - left]
-        panel.labels((left + right) / 2, np.zeros(len(names)), names, concept, "middle center")["meta"] = "pin-y"
+        panel.labels((left + right) / 2, y, names, concept, "middle center")["meta"] = "pin-y"
 
 
 def _within_reach(axis: Axis, x: es.Array) -> es.Array:

@@ -3,7 +3,7 @@ import pytest
 
 import estimation as es
 from dashboard.figures import Axis, Panel
-from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
+from dashboard.figures.contours import Mesh, trace_rules
 
 ACROSS, UP = 8, 5.5
 # One pixel of a picture 700 wide, at the page's closest zoom.
@@ -17,10 +17,7 @@ def plane():
 def traced(model, panel=None):
     """The boundary, and each class's outline."""
     panel = panel or plane()
-    mesh = Mesh.for_classifier(panel, model)
-    leads = class_leads(mesh, model.predict_log_proba)
-    curve = draw_regions(panel, mesh, leads)
-    np.testing.assert_array_equal(curve, boundary(mesh, leads))
+    (curve,) = trace_rules(panel, [model], tint=0.1)
     return curve, [np.column_stack([trace["x"], trace["y"]]) for _, trace in panel.marks]
 
 
@@ -159,7 +156,10 @@ def test_level_curves_stay_apart_when_put_end_to_end():
 
 @pytest.mark.parametrize("method", ["ml", "bayes"])
 def test_boundaries_traced_together_are_those_traced_one_by_one(method):
-    mesh = Mesh(plane())
-    leads = [class_leads(mesh, random_model(seed, method, 6).discriminants) for seed in (1, 7, 10)]
-    apart = sum(length(boundary(mesh, each)) for each in leads)
-    assert length(boundary(mesh, np.array(leads))) == pytest.approx(apart, rel=1e-3)
+    rules = [random_model(seed, each, 6) for seed, each in ((1, method), (7, "ml"), (10, method))]
+    panel = plane()
+    together = trace_rules(panel, rules, tint=0.1)
+    apart = [traced(rule) for rule in rules]
+    assert list(map(length, together)) == pytest.approx([length(curve) for curve, _ in apart], rel=1e-3)
+    tinted = [np.column_stack([trace["x"], trace["y"]]) for _, trace in panel.marks]
+    assert list(map(length, tinted)) == pytest.approx(list(map(length, apart[0][1])), rel=1e-3)

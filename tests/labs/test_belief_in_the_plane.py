@@ -40,7 +40,7 @@ def test_the_mean_leaves_the_straight_line_unless_the_two_shapes_match():
 
 def test_with_no_points_the_posterior_is_the_prior():
     drawn, _, mu_n = parts(BeliefInThePlane(n=0))
-    assert tuple(mu_n) == BeliefInThePlane().centre("prior")
+    assert mu_n == pytest.approx(BeliefInThePlane().centre("prior"), abs=1e-12)
     assert (drawn.numbers["most_weight"], drawn.numbers["area_share"]) == (0, 1)
 
 

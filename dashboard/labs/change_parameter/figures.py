@@ -44,10 +44,9 @@ def rows_figure(belief: es.InverseGamma, ml: float | None, chosen: es.Parameter)
     tops = floors + _ROW_HEIGHT
     panel.segments(peaks, floors, peaks, tops, replace(MAP, dash="solid"))
     panel.points(peaks, tops, MAP, size=14)
-    # Each label takes the side of its stem that the median's line leaves free.
-    for is_here, at in ((peaks < belief.median, "middle left"), (peaks >= belief.median, "middle right")):
-        texts = (f"MAP σ² = {significant(peak)}" for peak in peaks[is_here])
-        panel.labels(peaks[is_here], floors[is_here] + 0.25, texts, MAP, at)
+    # The labels stand over the tails, clear of the upright lines that crowd round the peaks.
+    texts = (f"MAP σ² = {significant(peak)}" for peak in peaks)
+    panel.labels(np.full(len(peaks), axis.at(0.99)), floors + 0.5, texts, MAP, "middle left")["meta"] = "pin-x"
     description = (
         "Four rows show one posterior as a density over the variance, the standard deviation, the log variance and "
         "the precision. Each peaks at a different variance. ML and the median are the same in every row."

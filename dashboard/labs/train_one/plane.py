@@ -9,10 +9,10 @@ import numpy as np
 import estimation as es
 from dashboard.controls import Group, Switch
 from dashboard.figures import Figure, Handle, Panel
-from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
-from dashboard.figures.shapes import cloud, ellipse, thinning_note
+from dashboard.figures.contours import trace_rules
+from dashboard.figures.shapes import cloud, ellipse, joined, thinning_note
 from dashboard.labs.train_one.report import training_scene
-from dashboard.labs.train_one.training import CLASSES, Training, TrainingSettings, other_fits, train, true_classes
+from dashboard.labs.train_one.training import CLASSES, Training, TrainingSettings, other_fits, train
 from dashboard.notation import class_name
 from dashboard.palette import ERROR, GHOST, INK, TRUTH, Concept, class_concept
 from dashboard.plane import PlaneSettings, place_control, plane_panel
@@ -21,9 +21,6 @@ from dashboard.view import View
 
 _ACROSS, _UP = 8, 4.6
 _MOST_DRAWN = 300
-# Between Gaussian classes a few mesh points fix the boundary exactly. Student-t predictives need a whole grid.
-_FEW_POINTS = Mesh(plane_panel(_ACROSS, _UP), 4, 4)
-_WHOLE_GRID = Mesh(plane_panel(_ACROSS, _UP), 72, 42)
 
 
 class TrainPlane(TrainingSettings, PlaneSettings):
@@ -89,24 +86,14 @@ def _picture(settings: TrainPlane) -> tuple[Training, Panel]:
 
 
 def _draw_rules(panel: Panel, settings: TrainPlane, training: Training) -> None:
-    mesh = _WHOLE_GRID if settings.method == "bayes" else _FEW_POINTS
-    fitted = ghosts = np.full((1, 2), np.nan)
-    if training.fit:
-        fitted = draw_regions(panel, mesh, class_leads(mesh, training.fit.model.discriminants))
-    if others := other_fits(settings, training.truth):
-        ghosts = boundary(mesh, np.array([class_leads(mesh, other.discriminants) for other in others]))
-    bayes = _bayes_boundary(settings.world_only())
+    others, own = other_fits(settings, training.truth), [training.fit.model] if training.fit else []
+    *curves, bayes = trace_rules(panel, [*own, *others, training.truth], tint=0.1 * len(own))
+    fitted, ghosts = joined(curves[: len(own)]), joined(curves[len(own) :])
     panel.curve(ghosts[:, 0], ghosts[:, 1], GHOST, name="Other samples", opacity=0.55)
     panel.curve(bayes[:, 0], bayes[:, 1], TRUTH, name="Bayes", width=2.25)
     panel.curve(fitted[:, 0], fitted[:, 1], INK, name="Fitted", width=2.5)
     if missing := settings.ghosts - len(others):
         panel.note(f"{missing} of {settings.ghosts} other samples could not be fitted", GHOST, across=0.99, up=0.02)
-
-
-@lru_cache(maxsize=32)
-def _bayes_boundary(world: TrainPlane) -> es.Array:
-    truth, _ = true_classes(world)
-    return boundary(_FEW_POINTS, class_leads(_FEW_POINTS, truth.discriminants))
 
 
 def _draw_classes(panel: Panel, settings: TrainPlane, training: Training) -> None:

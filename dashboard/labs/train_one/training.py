@@ -130,7 +130,7 @@ class Training:
 
 def train(settings: TrainingSettings) -> Training:
     world = settings.world_only()
-    truth, bayes_error = true_classes(world)
+    truth, bayes_error = _true_classes(world)
     sample = es.draw_labelled(truth, settings.n, settings.seed)
     try:
         model = es.train(*sample, settings.form, settings.method, classes=truth.classes)
@@ -154,7 +154,7 @@ def other_fits(settings: TrainingSettings, truth: es.Classifier) -> list[es.Clas
 
 
 @lru_cache(maxsize=32)
-def true_classes(world: TrainingSettings) -> tuple[es.Classifier, float]:
+def _true_classes(world: TrainingSettings) -> tuple[es.Classifier, float]:
     """The Bayes rule of a `world_only`, and its error."""
     weights = np.array(world.weights)
     truth = es.Classifier(map(world.density, range(world.class_count)), weights / weights.sum())
@@ -163,7 +163,7 @@ def true_classes(world: TrainingSettings) -> tuple[es.Classifier, float]:
 
 @lru_cache(maxsize=32)
 def _limit_error(world: TrainingSettings, form: es.Covariance) -> float:
-    truth, _ = true_classes(world)
+    truth, _ = _true_classes(world)
     return es.error_rate(es.limiting_classifier(truth, form), truth)
 
 

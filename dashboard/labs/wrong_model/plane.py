@@ -8,6 +8,7 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Figure, Handle
+from dashboard.figures.contours import trace_rules
 from dashboard.labs.wrong_model.four_errors import (
     A_HAIR,
     NEGLIGIBLE,
@@ -16,11 +17,11 @@ from dashboard.labs.wrong_model.four_errors import (
     error_readouts,
     points,
 )
-from dashboard.labs.wrong_model.plane_figures import learning_figure, plane_of_rules, trace_boundary
+from dashboard.labs.wrong_model.plane_figures import learning_figure, plane_of_rules
 from dashboard.labs.wrong_model.plane_settings import SIZES, WrongWorld
 from dashboard.notation import counted, percent
 from dashboard.palette import class_concept
-from dashboard.plane import MASS
+from dashboard.plane import MASS, plane_panel
 from dashboard.scene import Scene
 from dashboard.view import Refinement, View
 
@@ -52,7 +53,8 @@ def batch(settings: WrongWorld, earlier: Sequence[Findings]) -> Findings:
         truth = settings.truth()
         limit = es.limiting_classifier(truth, settings.form)
         errors = es.error_rate(limit, truth), es.error_rate(truth, truth)
-        return Findings(truth, *errors, trace_boundary(limit), trace_boundary(truth))
+        limit_boundary, bayes_boundary = trace_rules(plane_panel(), [limit, truth])
+        return Findings(truth, *errors, limit_boundary, bayes_boundary)
     found = earlier[-1]
     search = found.search or es.search_family(found.truth, settings.form, _starts(settings).values())
     for _ in range(_STEPS_PER_BATCH):
@@ -60,9 +62,13 @@ def batch(settings: WrongWorld, earlier: Sequence[Findings]) -> Findings:
     repeats = _REPEATS_AFTER
     if search is not found.search:
         repeats = _REPEATS_WHILE_SEARCHING
-        found = found._replace(search=search, best_boundary=trace_boundary(search.classifier))
+        found = found._replace(search=search, best_boundary=_boundary(search.classifier))
     curves = es.learning_curves(found.truth, SIZES, [(settings.form, "ml")], settings.seed, len(earlier), repeats)
     return found._replace(curves=curves if found.curves is None else es.pool([found.curves, curves]))
+
+
+def _boundary(rule: es.Classifier) -> es.Array:
+    return trace_rules(plane_panel(), [rule])[0]
 
 
 def _fit(sample: es.LabelledSample, form: es.Covariance) -> es.Classifier | None:
@@ -85,7 +91,7 @@ def scene(settings: WrongWorld, batches: Sequence[Findings]) -> Scene:
     sample_error = math.nan if fit is None else es.error_rate(fit, found.truth)
     best, best_boundary = found.search.error if found.search else found.limit_error, found.best_boundary
     if fit is not None and sample_error < best:
-        best, best_boundary = sample_error, trace_boundary(fit) if found.search else best_boundary
+        best, best_boundary = sample_error, _boundary(fit) if found.search else best_boundary
     errors = es.ErrorBreakdown(sample_error, found.limit_error, best, found.bayes_error)
     searching = found.search is None or not found.search.done
 

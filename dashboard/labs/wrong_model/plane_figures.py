@@ -7,9 +7,9 @@ import numpy as np
 
 import estimation as es
 from dashboard.figures import Figure, Panel
-from dashboard.figures.contours import Mesh, boundary, class_leads, draw_regions
+from dashboard.figures.contours import trace_rules
 from dashboard.figures.learning import error_axis, learning_curve, size_axis
-from dashboard.figures.shapes import MOST_DRAWN, cloud, ellipse, thinning_note
+from dashboard.figures.shapes import MOST_DRAWN, cloud, ellipse, joined, thinning_note
 from dashboard.labs.wrong_model.four_errors import FAMILY_BEST, LIMIT, SAMPLE_FIT
 from dashboard.notation import class_name, fixed, percent
 from dashboard.palette import CANDIDATE, TRUTH, class_concept
@@ -19,19 +19,12 @@ _BAND = 0.8
 _AVERAGE_FIT = replace(SAMPLE_FIT, tells_truth=True)
 
 
-def trace_boundary(rule: es.Classifier) -> es.Array:
-    mesh = Mesh.for_classifier(plane_panel(), rule)
-    return boundary(mesh, class_leads(mesh, rule.discriminants))
-
-
 def plane_of_rules(
     truth: es.Classifier, sample: es.LabelledSample, fit: es.Classifier | None, boundaries: list[es.Array]
 ) -> Panel:
     """`boundaries` are those of ML's limit, the best rule and Bayes. The fit's regions are tinted."""
-    panel, fitted = plane_panel(), np.empty((0, 2))
-    if fit is not None:
-        mesh = Mesh.for_classifier(panel, fit)
-        fitted = draw_regions(panel, mesh, class_leads(mesh, fit.discriminants), opacity=0.08)
+    panel = plane_panel()
+    fitted = joined(trace_rules(panel, [fit] if fit else [], tint=0.08))
     x, labels = sample.x[:MOST_DRAWN], sample.labels[:MOST_DRAWN]
     size, opacity = (7, 0.8) if len(x) <= 100 else (5.5, 0.65)
     for index, density in enumerate(truth.densities):
