@@ -80,11 +80,18 @@ class Classifier(Immutable):
 
     def _tabulate(self, x: ArrayLike, per_class: Callable[[Array], Array]) -> Array:
         points, names = as_rows(x, self.dim), column_names(x)
-        table = np.empty((len(self.classes), len(points)))
-        for rows in self._blocks(len(points)):
+
+        def of_block(rows: slice) -> Array:
             # Checked a block at a time, the points are fetched from memory once and not twice.
             check_finite_rows(points, rows, names)
-            table[:, rows] = per_class(points[rows].T)
+            return per_class(points[rows].T)
+
+        pieces = list(self._blocks(len(points)))
+        if len(pieces) == 1:
+            return of_block(pieces[0]).T
+        table = np.empty((len(self.classes), len(points)))
+        for rows in pieces:
+            table[:, rows] = of_block(rows)
         return table.T
 
     def _winners(self, columns: Array) -> Indices:

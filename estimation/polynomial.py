@@ -23,33 +23,33 @@ class Polynomial(NamedTuple):
     """(d, 1), or None where the origin is close enough to the data to serve."""
     constant: Array
     """(c, 1)."""
-    linear: Array
-    """(c, d)."""
-    quadratic: Array | None
-    """None for one shared covariance, (c, d) for diagonal ones, and otherwise (c − 1, d, d)."""
+    rows: Array
+    """The c linear terms and then, for full covariances, the c − 1 quadratics: one tall product is the quickest."""
+    squares: Array | None
+    """(c, d): the quadratics' diagonals, where that is all they have."""
 
     @property
     def copies(self) -> int:
         """How many temporaries of the points' size `at` holds at once, counted as at least one."""
-        if self.quadratic is None:
-            return 1
-        return len(self.constant) if self.quadratic.ndim == 3 else 2
+        if len(self.rows) > len(self.constant):
+            return len(self.constant)
+        return 1 if self.squares is None else 2
 
     def at(self, columns: Array) -> Array:
         """The values (c, n) at points (d, n)."""
-        full = self.quadratic is not None and self.quadratic.ndim == 3
+        classes = len(self.constant)
+        full = len(self.rows) > classes
         if self.centre is not None:
             columns = np.subtract(columns, self.centre, order="C")
         elif full:
             columns = np.ascontiguousarray(columns)
-        values = self.linear @ columns
+        products = self.rows @ columns
+        values = products[:classes]
         values += self.constant
-        if self.quadratic is not None and full:
-            # One tall product is quicker than one for each class.
-            products = (self.quadratic.reshape(-1, len(columns)) @ columns).reshape(len(values) - 1, *columns.shape)
-            values[1:] += np.einsum("kdn,dn->kn", products, columns)
-        elif self.quadratic is not None:
-            values += self.quadratic @ np.square(columns)
+        if full:
+            values[1:] += np.einsum("kdn,dn->kn", products[classes:].reshape(classes - 1, *columns.shape), columns)
+        elif self.squares is not None:
+            values += self.squares @ np.square(columns)
         return values
 
 
@@ -72,10 +72,14 @@ def expand(gaussians: Sequence[Gaussian], log_priors: Array) -> Polynomial | Non
             return None
     white = np.matvec(whiteners, means)
     heights = [part._log_peak for part in gaussians] - np.vecdot(white, white) / 2
-    linear, quadratic = np.vecmat(white, whiteners), None
+    linear = np.vecmat(white, whiteners)
+    rows, squares = linear - linear[0], None
     if not shared:
         precisions = whiteners.mT @ whiteners
         quadratic = (precisions[0] - precisions) / 2
-        quadratic = diagonal(quadratic).copy() if np.count_nonzero(covs) == means.size else quadratic[1:]
+        if np.count_nonzero(covs) == means.size:
+            squares = diagonal(quadratic).copy()
+        else:
+            rows = np.concatenate([rows, *quadratic[1:]])
     constant = (heights - heights[0] + log_priors)[:, None]
-    return Polynomial(None if centre is None else centre[:, None], constant, linear - linear[0], quadratic)
+    return Polynomial(None if centre is None else centre[:, None], constant, rows, squares)

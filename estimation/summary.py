@@ -162,6 +162,9 @@ def _columns_from(origin: Array, points: Array, rows: slice | Indices) -> Array:
         columns = points[rows].T
     elif points.flags.c_contiguous:
         columns = points.take(rows, axis=0).T
+        if len(origin) >= LONG_ROW:
+            # `take` has made a copy already, in the order that is wanted.
+            return np.asarray(np.subtract(columns, origin[:, None], out=columns))
     else:
         # `take` would first copy the whole of an array that is not contiguous along its rows.
         columns = points.T.take(rows, axis=1) if points.flags.f_contiguous else points[rows].T
