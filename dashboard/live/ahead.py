@@ -1,39 +1,89 @@
-"""Chooses which of a slider's stops to send before the thumb gets there."""
+"""Chooses which of a slider's stops to send before the thumb gets there.
+
+A fast thumb skips stops, and the browser shows the nearest frame that it has until the thumb rests. So the frames that
+a reply can afford are spread over the path that the thumb will take between this reply's arrival and the next one's.
+"""
+
+from dataclasses import dataclass
 
 from dashboard.live.protocol import Motion
 
+_MOST_PICTURES_A_SECOND = 60
+_BYTES_A_SECOND = 300_000
+_LEAST_WORK_SECONDS = 0.04
+# A distant browser gets fewer replies, so each may hold more.
+_WORK_SHARE_OF_ROUND_TRIP = 0.6
+# The least that experiment.js leaves between requests while it has pictures to show.
+_BETWEEN_ASKS = 0.1
+_OVERLAP = 1.2
+# A drag from rest covers about this share of the track before the first reply that knows its speed.
+_OPENING_SHARE = 0.25
 _KEY_PRESSES = 4
-# The browser waits this long between requests, and then needs time to unpack a reply.
-_SLACK_SECONDS = 0.15
+_LEAST_REACH = 8
 
 
-def stops_ahead(motion: Motion, count: int, pictures_per_second: float, pause: float = 0) -> list[int]:
-    """The stops that the browser lacks and will soon want, most urgent first.
+@dataclass
+class FrameCost:
+    """What one visitor's frames have lately been costing."""
 
-    A fast thumb skips stops, and the browser shows the nearest frame that it has until the thumb rests. So stops are
-    spaced to give the affordable number of pictures a second along the path that the thumb is about to take.
-    """
+    seconds: float = 0.003
+    size: float = 3000
+
+    def record(self, seconds: float, size: int) -> None:
+        # One stall, such as a garbage collection, says little about the next frame.
+        self.seconds += 0.3 * (min(seconds, 3 * self.seconds) - self.seconds)
+        self.size += 0.3 * (size - self.size)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`stops` are most urgent first. If the thumb `outruns` the reply, its present frame would arrive too late."""
+
+    stops: list[int]
+    seconds: float
+    outruns: bool = False
+
+
+def plan_ahead(motion: Motion, count: int, cost: FrameCost, spare_seconds: float, pause: float) -> Plan:
+    """The stops to send of a slider's `count`, given the server's spare time and the pause that it asks for."""
+    seconds = min(spare_seconds, max(_LEAST_WORK_SECONDS, _WORK_SHARE_OF_ROUND_TRIP * motion.round_trip))
     speed = abs(motion.velocity)
     if speed < 1:
-        # At rest, the next move is a key press or the start of a drag, either way.
-        spacing = max(1.0, count / pictures_per_second)
-        distances = [*range(1, _KEY_PRESSES + 1), *(_KEY_PRESSES + spacing * step for step in range(1, 10))]
-        offsets = [sign * distance for distance in distances for sign in (1, -1)]
-    else:
-        spacing = max(1.0, speed / pictures_per_second)
-        arrival = speed * motion.round_trip * 0.75 if spacing > 1 else 1.0
-        if pause:
-            arrival = max(arrival, spacing)
-        reach = max(8.0, speed * (2 * motion.round_trip + max(_SLACK_SECONDS, pause)))
-        steps = min(count, int((reach - arrival) / spacing) + 1)
-        offsets = [(arrival + spacing * step) * motion.velocity / speed for step in range(steps)]
+        return Plan(_lacking(motion, count, _around_rest(motion.at, count)), seconds)
 
+    interval = max(motion.round_trip, _BETWEEN_ASKS, pause)
+    frames = min(seconds / cost.seconds, interval * min(_MOST_PICTURES_A_SECOND, _BYTES_A_SECOND / cost.size))
+    arrival, path = speed * motion.round_trip, speed * interval * _OVERLAP
+    spacing = max(1.0, path / max(1.0, frames))
+    if spacing == 1:
+        # Every stop can be sent. Play waits for each of them, so those that a hand would have passed come too, last.
+        first = max(1, int(0.8 * arrival))
+        distances = [*range(first, max(_LEAST_REACH, round(arrival + path)) + 1), *range(1, first)][:count]
+        offsets = [(distance * motion.velocity / speed, 0) for distance in distances]
+    else:
+        places = (arrival + spacing * (step + bool(pause)) for step in range(min(count, int(1.5 * frames) + 1)))
+        offsets = [(distance * motion.velocity / speed, int(spacing / 2)) for distance in places]
+    stops = _lacking(motion, count, offsets)
+    return Plan(stops, seconds, outruns=bool(stops) and spacing > 1 and not pause)
+
+
+def _around_rest(at: int, count: int) -> list[tuple[float, int]]:
+    """The next move is a key press or the start of a drag, most likely towards the longer part of the track."""
+    likely = 1 if at < count / 2 else -1
+    spacing = max(1.0, _OPENING_SHARE * count / 8)
+    opening = [(1 + spacing * step, int(spacing / 3)) for step in range(1, 9)]
+    keys = [(sign * press, 0) for press in range(2, _KEY_PRESSES + 1) for sign in (1, -1)]
+    offsets = [(1, 0), (-1, 0), *opening, *keys, *((-distance, gap) for distance, gap in opening)]
+    return [(likely * distance, gap) for distance, gap in offsets]
+
+
+def _lacking(motion: Motion, count: int, offsets: list[tuple[float, int]]) -> list[int]:
+    """The stops at these offsets from the thumb, less any that is within its gap of a frame in hand."""
     chosen: list[int] = []
     covered = {motion.at, *motion.have}
-    for offset in offsets:
+    for offset, gap in offsets:
         stop = min(max(motion.at + round(offset), 0), count - 1)
-        gap = 0 if (speed < 1 and abs(offset) <= _KEY_PRESSES) or stop in (0, count - 1) else int(spacing / 2 - 0.01)
-        if covered.isdisjoint(range(stop - gap, stop + gap + 1)):
+        near = [stop] if stop in (0, count - 1) else range(stop - gap, stop + gap + 1)
+        if stop not in chosen and covered.isdisjoint(near):
             chosen.append(stop)
-            covered.add(stop)
     return chosen

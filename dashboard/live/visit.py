@@ -13,22 +13,18 @@ from dashboard.controls import Slider
 from dashboard.lab import Lab
 from dashboard.links import Experiment, open_link
 from dashboard.live import actions, protocol
-from dashboard.live.ahead import stops_ahead
+from dashboard.live.ahead import FrameCost, Plan, plan_ahead
 from dashboard.live.frames import describe_form, describe_scene
 from dashboard.live.turns import TURNS
 from dashboard.live.wire import Packer
 
 _LOG = logging.getLogger(__name__)
 
-# What a drag may cost a second, in bytes and in this process's time.
-_BYTES_A_SECOND = 260_000
-_SHARE_OF_TIME = 0.25
-_MOST_PICTURES_A_SECOND = 60
-_LARGEST_REPLY = 60_000
+_LARGEST_REPLY = 80_000
 
 
 class Visit:
-    """A reply's records are its frames, the wanted one first, and then its summary.
+    """A reply's records are its frames, the wanted one first unless the thumb outruns it, and then its summary.
 
     The browser owns the experiment. All that is kept here is what saves work: the batches of a slow view, and what a
     frame has been costing.
@@ -39,8 +35,7 @@ class Visit:
         self._next_lab = next_lab
         self._batches: list[Any] = []
         self._batches_key: Hashable = None
-        self._frame_seconds = 0.002
-        self._frame_bytes = 3000.0
+        self._cost = FrameCost()
 
     def answer(self, message: object) -> bytes:
         try:
@@ -65,14 +60,14 @@ class Visit:
             summary["form"] = describe_form(experiment.view, self._lab, self._next_lab)
 
         packer, started = Packer(), time.perf_counter()
-        batches = len(self._batches)
+        batches, plan = len(self._batches), self._plan(request, experiment)
         if isinstance(request.action, protocol.Export):
             summary["export"] = _export(request.action, experiment)
-        elif request.wanted:
-            packer.add(self._frame(experiment, refine=request.action is None))
+        elif request.wanted and not (plan and plan.outruns):
+            packer.add(self._frame(experiment, refine=not (request.action or plan)))
         summary["rest"] = TURNS.rest_after(time.perf_counter() - started if len(self._batches) > batches else 0)
-        if request.motion:
-            summary["more"] = self._add_ahead(packer, experiment, request.motion, started)
+        if request.motion and plan:
+            summary["more"] = self._add_ahead(packer, experiment, request.motion.field, plan, started)
         packer.add(summary | {"pause": TURNS.pause})
         return packer.finish()
 
@@ -87,25 +82,28 @@ class Visit:
                 self._batches.append(view.refinement.batch(settings, self._batches))
         return _frame_with(experiment, self._batches)
 
-    def _add_ahead(self, packer: Packer, experiment: Experiment, motion: protocol.Motion, started: float) -> bool:
+    def _plan(self, request: protocol.Request, experiment: Experiment) -> Plan | None:
+        motion = request.motion
+        slider = experiment.settings.controls().get(motion.field) if motion else None
+        if motion is None or request.action or not isinstance(slider, Slider) or motion.at >= len(slider.stops):
+            return None
+        return plan_ahead(motion, len(slider.stops), self._cost, TURNS.ahead_seconds, TURNS.pause)
+
+    def _add_ahead(self, packer: Packer, experiment: Experiment, field: str, plan: Plan, started: float) -> bool:
         """Add the frames that the thumb is heading for, and say whether some had to be left out."""
-        view, slider = experiment.view, experiment.settings.controls().get(motion.field)
-        if not isinstance(slider, Slider) or motion.at >= len(slider.stops):
-            return False
-        rate = min(_MOST_PICTURES_A_SECOND, _BYTES_A_SECOND / self._frame_bytes, _SHARE_OF_TIME / self._frame_seconds)
-        if pause := TURNS.pause:
-            # In a crowd, the few frames that there is time for must last until the next request.
-            rate = min(rate, max(1, TURNS.ahead_seconds / self._frame_seconds) / pause)
-        for stop in stops_ahead(motion, len(slider.stops), rate, pause):
+        view, slider = experiment.view, experiment.settings.controls()[field]
+        assert isinstance(slider, Slider)
+        for stop in plan.stops:
             before, size = time.perf_counter(), packer.size
-            if size > _LARGEST_REPLY or not TURNS.may_work_ahead(before - started + self._frame_seconds / 2):
+            spent = before - started + self._cost.seconds / 2
+            is_only_frame = plan.outruns and not size
+            if not is_only_frame and (size > _LARGEST_REPLY or spent > plan.seconds or not TURNS.may_work_ahead(spent)):
                 return size > 0
-            settings = experiment.settings.model_copy(update={motion.field: slider.stops[stop]})
+            settings = experiment.settings.model_copy(update={field: slider.stops[stop]})
             has_batches = view.refinement and (view.name, view.refinement.key(settings)) == self._batches_key
             batches = self._batches if has_batches else view.batches(settings, 1)
             packer.add(_frame_with(replace(experiment, settings=settings), batches) | {"stop": stop})
-            self._frame_seconds += 0.2 * (min(time.perf_counter() - before, 0.03) - self._frame_seconds)
-            self._frame_bytes += 0.2 * (packer.size - size - self._frame_bytes)
+            self._cost.record(time.perf_counter() - before, packer.size - size)
         return False
 
 

@@ -6,8 +6,9 @@ import pytest
 
 from dashboard.lab import Lab
 from dashboard.labs.unknown_mean import VIEW, scene
-from dashboard.live.ahead import stops_ahead
+from dashboard.live.ahead import FrameCost, plan_ahead
 from dashboard.live.protocol import Motion
+from dashboard.live.turns import Turns
 from dashboard.live.visit import Visit
 from dashboard.live.wire import unpack
 from dashboard.view import Refinement
@@ -27,23 +28,30 @@ def ask(visit, **request):
 
 
 def test_a_frame_sent_ahead_is_the_frame_of_its_stop(monkeypatch):
-    monkeypatch.setattr("dashboard.live.visit.TURNS.may_work_ahead", lambda _: True)
+    monkeypatch.setattr("dashboard.live.visit.time.perf_counter", lambda: 0)
+    monkeypatch.setattr("dashboard.live.visit.TURNS", Turns())
     (wanted, *ahead), _ = ask(visit_to(), motion=AT_REST)
     stops = VIEW.defaults.controls()["theta"].stops
     assert wanted["sentence"] == scene(VIEW.defaults).sentence
-    assert [frame["stop"] for frame in ahead[:4]] == [61, 59, 62, 58]
+    assert [frame["stop"] for frame in ahead[:3]] == [61, 59, 66]
     for frame in ahead:
         assert frame["sentence"] == scene(VIEW.defaults.near(theta=stops[frame["stop"]])).sentence
 
 
 def test_a_fast_thumb_gets_spaced_stops_from_where_it_will_be():
-    stops = stops_ahead(Motion(**AT_REST | {"at": 100, "velocity": -200, "have": [81]}), 161, 50)
-    assert stops[:4] == [85, 77, 73, 69]
-    assert min(stops) < 100 - 200 * 2 * 0.1
+    motion = Motion(**AT_REST | {"at": 100, "velocity": -200, "have": [77]})
+    plan = plan_ahead(motion, 161, FrameCost(seconds=0.01), spare_seconds=1, pause=0)
+    assert plan.outruns
+    assert plan.stops[:5] == [80, 72, 68, 64, 60]
+
+
+def test_in_a_crowd_the_frame_under_the_thumb_is_always_sent():
+    assert not plan_ahead(Motion(**AT_REST | {"velocity": 100}), 161, FrameCost(), spare_seconds=0, pause=0.5).outruns
 
 
 def test_a_slow_thumb_gets_every_stop_up_to_the_end():
-    assert stops_ahead(Motion(**AT_REST | {"at": 5, "velocity": 10, "have": [7]}), 10, 50) == [6, 8, 9]
+    plan = plan_ahead(Motion(**AT_REST | {"at": 5, "velocity": 10, "have": [7]}), 10, FrameCost(), 1, pause=0)
+    assert (plan.stops, plan.outruns) == ([6, 8, 9], False)
 
 
 @pytest.mark.parametrize(

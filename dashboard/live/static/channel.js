@@ -31,8 +31,10 @@ export class Channel {
     const request = this.pending;
     if (request?.id !== id) return null;
     clearTimeout(this.#timer);
+    const seconds = Math.min(2, (performance.now() - this.sentAt) / 1000);
     if (this.#lost) this.lost(false);
-    else this.roundTrip += 0.5 * (Math.min(2, (performance.now() - this.sentAt) / 1000) - this.roundTrip);
+    // A reply with few frames is quick, and says little about the next full one.
+    else this.roundTrip += (seconds > this.roundTrip ? 0.8 : 0.4) * (seconds - this.roundTrip);
     this.#lost = false;
     this.pending = null;
     return request;

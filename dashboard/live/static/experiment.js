@@ -17,7 +17,6 @@ export class Experiment {
   #moves = [];
   #attendedAt = null;
   #lacksNeighbours = false;
-  #starved = false;
   #pause = 0;
   #refinesAt = 0;
   #timer;
@@ -63,7 +62,7 @@ export class Experiment {
     this.#attendedAt ??= now;
     this.link = { ...this.link, [field]: text };
     this.#lacksNeighbours ||= ![-2, -1, 1, 2].every((offset) => this.#strip.covers(stop + offset, 0));
-    this.#starved = !this.#show();
+    this.#show();
     this.#pump();
   }
 
@@ -103,7 +102,7 @@ export class Experiment {
       if (field === this.#strip.field && !request.motion.velocity) this.#lacksNeighbours = summary.more;
       if ("export" in summary) this.page.exported(request.action, summary.export);
     }
-    if (this.#show()) this.#starved = false;
+    this.#show();
     this.#pump();
   }
 
@@ -136,16 +135,14 @@ export class Experiment {
     this.#lacksNeighbours = true;
   }
 
-  /** Shows the exact frame, or while that is on its way, the nearest one. Says whether the picture changed. */
+  /** Shows the exact frame, or while that is on its way, the nearest one. */
   #show() {
     const best = this.#strip.exact(this.link) ?? this.#strip.nearest(this.#strip.stopOf(this.link), this.shown);
-    const isNew = Boolean(best) && best.frame !== this.shown?.frame;
-    if (isNew) {
+    if (best && best.frame !== this.shown?.frame) {
       this.shown = best;
       this.page.frame(best.frame);
     }
     this.page.changed();
-    return isNew;
   }
 
   #pump() {
@@ -182,9 +179,10 @@ export class Experiment {
     if (this.#actions.length) return this.holding ? after(0) : 0;
     const at = this.#strip.stopOf(this.link);
     if (moving) {
-      if (!exact && this.#starved) return after(0);
-      const soon = at + Math.sign(velocity) * Math.max(4, Math.abs(velocity) * (this.channel.roundTrip + 0.1));
-      const isCovered = this.#strip.covers(soon, Math.floor(Math.abs(velocity) / 40));
+      const tolerance = Math.floor(Math.abs(velocity) / 40);
+      if (!exact && !this.#strip.covers(at, tolerance)) return after(0);
+      const soon = at + Math.sign(velocity) * Math.max(4, Math.abs(velocity) * (1.2 * this.channel.roundTrip + 0.1));
+      const isCovered = this.#strip.covers(soon, tolerance);
       return isCovered ? Infinity : after(BETWEEN_ASKS_MS);
     }
     if (!exact) return 0;

@@ -82,7 +82,7 @@ export class Stage {
     // A screen reader waits for the sentence that the drag ends on.
     this.sentence.ariaBusy = holding;
     // On a phone the controls come after the sentence, and must not move under the finger.
-    this.foot.style.height = holding ? `${this.foot.offsetHeight}px` : "";
+    this.foot.style.height = holding ? `${this.foot.getBoundingClientRect().height}px` : "";
     for (const figure of this.figures) figure.plot.hold(holding);
   }
 
