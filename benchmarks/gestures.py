@@ -64,7 +64,7 @@ def key_delay(page: Page, thumb: Locator, key: str, presses: int = 5) -> float:
         page.evaluate("watch.start()")
         page.keyboard.press(key)
         try:
-            drawn = page.wait_for_function("watch.pictures[0] - watch.keydown || 0", timeout=1000, polling=40)
+            drawn = page.wait_for_function("watch.painted[0] - watch.keydown || 0", timeout=1000, polling=40)
         except TimeoutError:
             continue
         delays.append(drawn.json_value())

@@ -36,21 +36,21 @@ watch.drawing = () => {
 };
 
 watch.start = () => {
-  Object.assign(watch, { bytes: 0, requests: 0, pictures: [], blanks: 0, values: 0, last: watch.drawing() });
+  Object.assign(watch, { bytes: 0, requests: 0, pictures: [], painted: [], blanks: 0, values: 0, last: watch.drawing() });
   if (watch.on) return;
   watch.on = true;
   // A message posted during an animation frame is handled once that frame has been painted.
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => {
-    const now = performance.now();
+  port1.onmessage = () => watch.painted.push(performance.now());
+  const frame = () => {
     const drawing = watch.drawing();
     if (!drawing) watch.blanks++;
-    else if (drawing !== watch.last) watch.pictures.push(now);
+    else if (drawing !== watch.last) {
+      watch.pictures.push(performance.now());
+      port2.postMessage(null);
+    }
     watch.last = drawing || watch.last;
-  };
-  const frame = () => {
-    port2.postMessage(null);
-    if (watch.on) requestAnimationFrame(frame);
+    requestAnimationFrame(frame);
   };
   requestAnimationFrame(frame);
 };

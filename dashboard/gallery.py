@@ -15,7 +15,7 @@ _THUMBNAILS: dict[int, bytes] = {}
 def show_gallery(labs: Mapping[str, Lab]) -> None:
     with st.container(key="gallery"):
         for address, lab in labs.items():
-            with st.container(key=f"card-{address}", gap=None):
+            with st.container(gap=None):
                 show_thumbnail(_thumbnail(lab), key=f"thumbnail-{address}")
                 st.page_link(f"pages/{address}.py", label=f"**{lab.number} · {lab.title}** {lab.question}")
 

@@ -24,7 +24,7 @@ class Problem:
         """Whether a typed answer is right, and what to tell the student."""
         try:
             # No answer here runs to thousands, so a comma is always decimal.
-            given = parse_number(text.strip().removesuffix("%").replace(",", "."))
+            given = parse_number(text.replace(",", "."))
         except ValueError as fault:
             return False, f"{fault}. Type a decimal or a fraction, such as 2.5 or 5/2."
         tolerance = 0.6 * 10.0**-self.decimals

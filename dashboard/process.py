@@ -1,6 +1,8 @@
 """Sets up the process for a class, however it was started."""
 
+import gc
 import os
+import socket
 import sys
 from contextlib import suppress
 from functools import cache
@@ -18,6 +20,19 @@ def prepare_process() -> None:
     # Arrow's own allocator never gives back what a finished thread freed, and every rerun is a new thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _allow_more_open_files()
+    _send_without_delay()
+
+
+def _send_without_delay() -> None:
+    """Turn off Nagle's algorithm, which holds a reply's later messages for 40 ms, on the server's sockets.
+
+    asyncio would do this, but Streamlit makes its listener in a way that asyncio doesn't take for TCP, and keeps it out
+    of reach. Later connections inherit the option from the listener.
+    """
+    for found in gc.get_objects():
+        if type(found) is socket.socket:
+            with suppress(OSError):
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _allow_more_open_files() -> None:

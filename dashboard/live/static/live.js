@@ -33,7 +33,7 @@ class Chart {
   #opened = false;
 
   constructor(parent) {
-    this.node = element("div.live", { "data-state": "opening" });
+    this.node = element("div.live", { "data-state": "waiting", "data-opening": true });
     this.address = new AddressBar();
     this.user = gestures(this);
     const send = (request) => this.host.setStateValue("request", request);
@@ -129,6 +129,7 @@ class Chart {
       this.#fit();
     }
     this.stage.show(frame, this.theme);
+    this.node.removeAttribute("data-opening");
   }
 
   /** Tells the styles how much of the window the menu and the question take. */
