@@ -76,8 +76,9 @@ def _open(page: Page, url: str, link: dict[str, str]) -> None:
     if page.url.startswith(url):
         page.mouse.move(0, 0)
         page.evaluate("(to) => { document.activeElement.blur(); history.replaceState({}, '', to) }", address)
+        old_controls = page.query_selector(".el-presets")
         page.evaluate("history.pushState({}, '', location.href); history.back()")
-        page.wait_for_timeout(60)
+        page.wait_for_function("(old) => !old.isConnected", arg=old_controls)
     else:
         page.goto(address)
     page.wait_for_selector(

@@ -21,6 +21,8 @@ def prepare_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _allow_more_open_files()
     _send_without_delay()
+    # The libraries' objects are here to stay, and scanning them would stall every full collection for 70 ms.
+    gc.freeze()
 
 
 def _send_without_delay() -> None:

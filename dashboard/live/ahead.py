@@ -16,7 +16,7 @@ _WORK_SHARE_OF_ROUND_TRIP = 0.6
 # The least that experiment.js leaves between requests while it has pictures to show.
 _BETWEEN_ASKS = 0.1
 _OVERLAP = 1.2
-# A drag from rest covers about this share of the track before the first reply that knows its speed.
+# A drag from rest covers about this share of its way before the first reply that knows its speed.
 _OPENING_SHARE = 0.25
 _KEY_PRESSES = 4
 _LEAST_REACH = 8
@@ -70,7 +70,7 @@ def plan_ahead(motion: Motion, count: int, cost: FrameCost, spare_seconds: float
 def _around_rest(at: int, count: int) -> list[tuple[float, int]]:
     """The next move is a key press or the start of a drag, most likely towards the longer part of the track."""
     likely = 1 if at < count / 2 else -1
-    spacing = max(1.0, _OPENING_SHARE * count / 8)
+    spacing = max(1.0, _OPENING_SHARE * max(at, count - 1 - at) / 8)
     opening = [(1 + spacing * step, int(spacing / 3)) for step in range(1, 9)]
     keys = [(sign * press, 0) for press in range(2, _KEY_PRESSES + 1) for sign in (1, -1)]
     offsets = [(1, 0), (-1, 0), *opening, *keys, *((-distance, gap) for distance, gap in opening)]
