@@ -16,6 +16,12 @@ from benchmarks.scenes import sliders
 from dashboard.view import View
 
 ROUND_TRIP = 0.1
+_GO_BACK_TO = """(address) => {
+    document.activeElement.blur();
+    history.replaceState({}, "", address);
+    history.pushState({}, "", address);
+    history.back();
+}"""
 _HEADER = ["View", "Slider", "Key ms", "× stock", "Values/s", "Pictures/s", "At 100 ms", "KB", "Requests", "Short of"]
 
 
@@ -53,19 +59,19 @@ def _tab(browser: Browser) -> Page:
 def _stock(browser: Browser) -> float:
     """Print the stock page's figures, and return its median key delay on loopback."""
     rows, delays = [], []
-    with Server(folder=ROOT / "benchmarks/stock", flags=["--browser.gatherUsageStats=false"]) as server:
-        with relay(server.port, ROUND_TRIP) as distant:
-            for network, url in (("loopback", server.url), ("100 ms", distant)):
-                page = _tab(browser)
-                page.goto(url)
-                page.wait_for_selector(".scatterlayer .trace", state="attached")
-                page.wait_for_timeout(1000)
-                thumbs = page.get_by_role("slider").all()
-                delays.append(statistics.median(key_delay(page, thumb, "ArrowRight") for thumb in thumbs))
-                x, y = centre_of(thumbs[0])
-                drag = timed_drag(page, (x, y), (x + 120, y))
-                rows.append([network, f"{delays[-1]:.0f}", f"{drag.pictures:.0f}"])
-                page.close()
+    stock = Server(folder=ROOT / "benchmarks/stock", flags=["--browser.gatherUsageStats=false"])
+    with stock as server, relay(server.port, ROUND_TRIP) as distant:
+        for network, url in (("loopback", server.url), ("100 ms", distant)):
+            page = _tab(browser)
+            page.goto(url)
+            page.wait_for_selector(".scatterlayer .trace", state="attached")
+            page.wait_for_timeout(1000)
+            thumbs = page.get_by_role("slider").all()
+            delays.append(statistics.median(key_delay(page, thumb, "ArrowRight") for thumb in thumbs))
+            x, y = centre_of(thumbs[0])
+            drag = timed_drag(page, (x, y), (x + 120, y))
+            rows.append([network, f"{delays[-1]:.0f}", f"{drag.pictures:.0f}"])
+            page.close()
     print_table(["Stock page", "Key ms", "Pictures/s"], rows)
     return delays[0]
 
@@ -75,9 +81,8 @@ def _open(page: Page, url: str, link: dict[str, str]) -> None:
     address = f"{url}&{urlencode(link)}"
     if page.url.startswith(url):
         page.mouse.move(0, 0)
-        page.evaluate("(to) => { document.activeElement.blur(); history.replaceState({}, '', to) }", address)
         old_controls = page.query_selector(".el-presets")
-        page.evaluate("history.pushState({}, '', location.href); history.back()")
+        page.evaluate(_GO_BACK_TO, address)
         page.wait_for_function("(old) => !old.isConnected", arg=old_controls)
     else:
         page.goto(address)

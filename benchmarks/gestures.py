@@ -1,7 +1,6 @@
 """Drags and key presses in a real browser, and what the page drew in answer."""
 
 import statistics
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,8 +54,8 @@ def timed_drag(page: Page, start: Place, end: Place) -> Drag:
     return Drag(pictures / seconds, seen["values"] / seconds, seen["bytes"] / 1000, seen["requests"], seen["blanks"])
 
 
-def key_delay(page: Page, thumb: Locator, key: str, presses: int = 5) -> float:
-    """The median milliseconds from a key press to the next new picture. A press that draws nothing new is passed over."""
+def key_delay(page: Page, thumb: Locator, key: str, presses: int = 3) -> float:
+    """The median milliseconds from a key press to its picture. A press that draws nothing new is passed over."""
     thumb.focus()
     delays = []
     for _ in range(presses):

@@ -36,7 +36,15 @@ watch.drawing = () => {
 };
 
 watch.start = () => {
-  Object.assign(watch, { bytes: 0, requests: 0, pictures: [], painted: [], blanks: 0, values: 0, last: watch.drawing() });
+  Object.assign(watch, {
+    bytes: 0,
+    requests: 0,
+    pictures: [],
+    painted: [],
+    blanks: 0,
+    values: 0,
+    last: watch.drawing(),
+  });
   if (watch.on) return;
   watch.on = true;
   // A message posted during an animation frame is handled once that frame has been painted.

@@ -1,1 +1,1 @@
-"""One module per view: its Settings and its scene."""
+"""One module or package per view: its Settings and its scene."""

@@ -58,8 +58,8 @@ class EllipseFit(PlaneSettings):
     ] = 1
     guess_x: Annotated[float, place_control("Your μ₁", Group.MODEL, 6, **_FOLDED_MEAN)] = -2.0
     guess_y: Annotated[float, place_control("Your μ₂", Group.MODEL, 6, **_FOLDED_MEAN)] = 1.5
-    guess_a: Annotated[float, spread_control("Your σ, first axis", Group.MODEL, 5, **_FOLDED_COV)] = 1.4
-    guess_b: Annotated[float, spread_control("Your σ, second axis", Group.MODEL, 5, **_FOLDED_COV)] = 1.4
+    guess_a: Annotated[float, spread_control("Your σ, first axis", Group.MODEL, 5, **_FOLDED_COV)] = 1.5
+    guess_b: Annotated[float, spread_control("Your σ, second axis", Group.MODEL, 5, **_FOLDED_COV)] = 1.3
     guess_angle: Annotated[float, angle_control("Your angle", Group.MODEL, **_FOLDED_COV)] = 0.0
     n: Annotated[
         int,

@@ -64,6 +64,11 @@ export class AddressBar {
     return location.pathname === this.path;
   }
 
+  /** A write that is still waiting belongs to the history entry that the user has just left. */
+  cancel() {
+    clearTimeout(this.#timer);
+  }
+
   /** Browsers limit how often the address may change, so a run of key presses is written a few times a second. */
   write(link) {
     clearTimeout(this.#timer);

@@ -60,7 +60,11 @@ class Chart {
 
     const listen = (type, listener) => addEventListener(type, listener, this.#closed);
     listen("keydown", (event) => presentKey(event, this));
-    listen("popstate", (event) => event.isTrusted && this.address.isCurrent && this.user.open(currentLink()));
+    listen("popstate", (event) => {
+      if (!event.isTrusted) return;
+      this.address.cancel();
+      if (this.address.isCurrent) this.user.open(currentLink());
+    });
     listen("resize", () => this.#fit());
   }
 
