@@ -15,7 +15,7 @@ sigma = st.sidebar.slider("True σ", 0.2, 4.0, 1.0, 0.05)
 
 x = np.random.default_rng(1).normal(mu, sigma, n)
 grid = np.linspace(-4, 6, 200)
-log_likelihood = stats.norm.logpdf(x[:, None], grid, assumed_sigma).sum(axis=0)
+log_likelihood = np.sum(stats.norm.logpdf(x[:, None], grid, assumed_sigma), axis=0)
 
 figure = make_subplots(rows=3, cols=1, shared_xaxes=True)
 for mean in (-2, 0, 2, 4):

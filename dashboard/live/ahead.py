@@ -18,6 +18,7 @@ _BETWEEN_ASKS = 0.1
 _OVERLAP = 1.2
 # A drag from rest covers about this share of its way before the first reply that knows its speed.
 _OPENING_SHARE = 0.25
+_OPENING_FRAMES = 8
 _KEY_PRESSES = 4
 _LEAST_REACH = 8
 
@@ -68,13 +69,15 @@ def plan_ahead(motion: Motion, count: int, cost: FrameCost, spare_seconds: float
 
 
 def _around_rest(at: int, count: int) -> list[tuple[float, int]]:
-    """The next move is a key press or the start of a drag, most likely towards the longer part of the track."""
-    likely = 1 if at < count / 2 else -1
-    spacing = max(1.0, _OPENING_SHARE * max(at, count - 1 - at) / 8)
-    opening = [(1 + spacing * step, int(spacing / 3)) for step in range(1, 9)]
-    keys = [(sign * press, 0) for press in range(2, _KEY_PRESSES + 1) for sign in (1, -1)]
-    offsets = [(1, 0), (-1, 0), *opening, *keys, *((-distance, gap) for distance, gap in opening)]
-    return [(likely * distance, gap) for distance, gap in offsets]
+    """The next move is a key press or the start of a drag. The more room a side has, the likelier a drag goes there."""
+    opening = []
+    for sign, room in ((1, count - 1 - at), (-1, at)):
+        spacing = max(1.0, _OPENING_SHARE * room / _OPENING_FRAMES)
+        for step in range(_OPENING_FRAMES):
+            # The farthest come first: a drag has passed the nearest before this reply is in.
+            opening.append(((step + 1) / (room + 1) ** 2, sign * (1 + spacing * (_OPENING_FRAMES - step)), spacing))
+    keys = [(sign * press, 0) for press in range(1, _KEY_PRESSES + 1) for sign in (1, -1)]
+    return [*keys[:2], *((offset, int(spacing / 3)) for _, offset, spacing in sorted(opening)), *keys[2:]]
 
 
 def _lacking(motion: Motion, count: int, offsets: list[tuple[float, int]]) -> list[int]:

@@ -18,7 +18,7 @@ _REQUEST_SECONDS = 0.008
 # Queues grow fast beyond this share of the process's time.
 _USABLE_SHARE = 0.7
 _LEAST_SHARE_FOR_BATCHES = 0.1
-_MOST_AHEAD_SECONDS = 0.07
+_MOST_AHEAD_SECONDS = 0.08
 _PAUSE_PER_VISITOR = 0.02
 _LONGEST_CROWD_PAUSE = 0.6
 # A queue shows what a head count can't: a slower machine, or someone's upload.

@@ -33,7 +33,7 @@ def test_a_frame_sent_ahead_is_the_frame_of_its_stop(monkeypatch):
     (wanted, *ahead), _ = ask(visit_to(), motion=AT_REST)
     stops = VIEW.defaults.controls()["theta"].stops
     assert wanted["sentence"] == scene(VIEW.defaults).sentence
-    assert [frame["stop"] for frame in ahead[:3]] == [61, 59, 64]
+    assert [frame["stop"] for frame in ahead[:3]] == [61, 59, 86]
     for frame in ahead:
         assert frame["sentence"] == scene(VIEW.defaults.near(theta=stops[frame["stop"]])).sentence
 

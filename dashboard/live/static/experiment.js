@@ -57,7 +57,9 @@ export class Experiment {
     if (text === undefined || text === this.link[field]) return;
     const now = performance.now();
     const recent = this.#moves.filter(([time]) => now - time < MOTION_MS);
-    if (!recent.length) recent.push([now - MOTION_MS / 2, this.#strip.stopOf(this.link)]);
+    // The first move from rest has no time of its own, so it is given one until two real moves are in.
+    if (!recent.length) recent.push([now - MOTION_MS / 2, this.#strip.stopOf(this.link), "assumed"]);
+    else if (recent.length > 2 && recent[0][2]) recent.shift();
     this.#moves = [...recent, [now, stop]];
     this.#attendedAt ??= now;
     this.link = { ...this.link, [field]: text };
