@@ -3,7 +3,7 @@
 import estimation as es
 from dashboard.controls import Group, Slider
 from dashboard.figures import Handle, Panel
-from dashboard.figures.shapes import thinning_note
+from dashboard.figures.shapes import MOST_DRAWN
 from dashboard.palette import CANDIDATE, GUESS
 from dashboard.points import MOST_POINTS
 from dashboard.sample import ANYWHERE
@@ -29,8 +29,9 @@ def draw_stems(panel: Panel, x: es.Array, guess: es.Density) -> None:
     """A stem from each point up to the guess's density there. The likelihood is the product of their heights."""
     feet = x[:MOST_POINTS]
     panel.segments(feet, 0, feet, guess.pdf(feet), GUESS, width=1.5, opacity=0.75 if len(x) <= 30 else 0.3)
-    drawn = thinning_note(len(x)) or f"All {len(x)} points are drawn"
-    panel.note(f"{drawn}, {MOST_POINTS} with stems" if len(x) > MOST_POINTS else "", CANDIDATE)
+    if len(x) > MOST_POINTS:
+        panel.note(f"{min(len(x), MOST_DRAWN)} points drawn", CANDIDATE)
+        panel.note(f"{MOST_POINTS} stems drawn", CANDIDATE, across=0.99)
 
 
 def draw_tangent(panel: Panel, place: float, height: float, slope: float) -> None:

@@ -43,7 +43,7 @@ def spelled(value: float) -> str:
 
 def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     """A value to a fixed number of decimals, with a true minus sign and no negative zero."""
-    return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
+    return f"{value:{'+' if signed and round(value, decimals) else ''}z,.{decimals}f}".replace("-", "−")
 
 
 def significant(value: float, digits: int = 3) -> str:

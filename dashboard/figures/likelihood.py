@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 import estimation as es
 from dashboard.figures.axis import Axis, round_up
 from dashboard.figures.panel import Panel
@@ -16,7 +18,7 @@ def likelihood_panels(summary: es.Summary, variance: float, axis: Axis) -> tuple
     peak = float(es.log_likelihood(summary, best, variance))
 
     product = Panel(axis, Axis("p(D | θ)", -0.06, 1.2, ticks={0: "0", 1: "peak"}))
-    grid = bell_grid(best, math.sqrt(variance / summary.count))
+    grid = np.union1d(bell_grid(best, math.sqrt(variance / summary.count)), [axis.at(-1), axis.at(2)])
     heights = es.relative_likelihood(summary, grid, variance)
     product.polygon(grid, heights, ML, opacity=0.12)
     product.curve(grid, heights, ML)

@@ -53,8 +53,11 @@ def open_tab_named(page, name):
 
 
 def choose(page, label, option):
-    # By keyboard, because a list closes when the page scrolls to it.
+    # A list closes when anything around it scrolls, as a section does while it unfolds.
     box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    page.wait_for_function("document.getAnimations().every((motion) => motion.playState !== 'running')")
+    box.hover()
     box.click()
     box.fill(option)
     expect(page.get_by_role("option").first).to_have_text(option)

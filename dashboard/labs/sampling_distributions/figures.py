@@ -44,7 +44,7 @@ def variances_figure(settings: Repeated, estimates: es.Array, averages: es.Array
         panel.points(estimates[row, -1], 0, concept, size=10)
         panel.note(f"average {fixed(average)}", concept, across=0.99)
         beyond = np.count_nonzero(estimates[row] > top) / settings.repeats
-        panel.note(f"{percent(beyond)} lie off this axis →" if beyond else "", DATA, across=0.99, up=0.35)
+        panel.note(f"{percent(beyond)} beyond →" if beyond else "", DATA, across=0.99, up=0.35)
         panels.append(panel)
     panels[0].handles.append(Handle("variance", "True variance", variance, 0.8, TRUTH, moves="x"))
     return Figure(

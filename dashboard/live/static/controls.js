@@ -84,7 +84,7 @@ function seed(name, id, control, user) {
 }
 
 function points(name, id, control, user) {
-  const box = typedBox("textarea.box", name, { id, rows: 2, placeholder: "2.1  3.4  5" }, user);
+  const box = typedBox("textarea.box", name, { id, rows: 2, placeholder: "Type or paste your own" }, user);
   const show = (text, state) => state.refused.has(name) || box.show(state.boxes[name] ?? text, state);
   return { nodes: [element("label", { for: id }, control.label), box.node], show };
 }
