@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -79,6 +81,7 @@ def test_points_can_be_dragged_added_and_removed(page, server):
     page.mouse.click(x + 80, y - 30)
     expect(box(page, "n")).to_have_value("4")
     page.locator("[data-handle='point:1']").dblclick()
+    page.wait_for_url(re.compile(r"points=[^&]*2:x"))
     link = link_with(page, n="3")
     settle(page)
     assert box(page, "points").input_value().split()[1] == "3"

@@ -103,4 +103,4 @@ def test_an_exercise_names_a_slip_and_accepts_the_answer(page, server):
     for typed, verdict in ((slip, advice), (problem.answer, "Right.")):
         answer.fill(f"{typed:.2f}".replace(".", ","))
         answer.press("Enter")
-        expect(page.get_by_text(verdict)).to_be_visible()
+        expect(page.get_by_test_id("stText").get_by_text(verdict)).to_be_visible()
