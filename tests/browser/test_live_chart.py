@@ -153,3 +153,19 @@ def test_a_drag_carries_on_after_the_server_restarts(page):
         type_in(page, "n", "12")
         assert shown(page) == expected(VIEW, link_with(page, theta="5", n="12"))
         assert page.evaluate("window.sameDocument")
+
+
+def test_a_request_that_meets_a_full_rerun_is_answered_without_waiting_for_the_retry(page, server):
+    page.add_init_script("{ const later = setTimeout; setTimeout = (act, ms) => ms === 2000 || later(act, ms); }")
+    visit(page, server, "likelihood")
+    for delay in range(0, 12):
+        page.evaluate(
+            """(delay) => {
+                const box = document.querySelector("[data-name=n] .el-box");
+                Object.assign(box, { value: 20 + delay }).dispatchEvent(new Event("change"));
+                setTimeout(() => dispatchEvent(new PopStateEvent("popstate")), delay);
+            }""",
+            delay,
+        )
+        settle(page)
+        assert shown(page) == expected(VIEW, {"n": str(20 + delay)})

@@ -40,6 +40,11 @@ export class Channel {
     return request;
   }
 
+  /** Asks again at once. A full rerun can take the place of a request that the server has not reached yet. */
+  repeat() {
+    if (this.pending) this.send(this.pending);
+  }
+
   close() {
     clearTimeout(this.#timer);
   }

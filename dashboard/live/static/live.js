@@ -74,11 +74,12 @@ class Chart {
     const summary = frames.pop();
     if (this.#closed.signal.aborted) return;
     const request = this.channel.accept(summary.id);
-    if (request) this.experiment.receive(request, summary, frames);
-    else if (!this.#opened) this.#open(summary, frames);
-    // Streamlit also calls when the theme changes.
-    else if (this.experiment.shown && this.#currentTheme().name !== this.theme.name)
-      this.#draw(this.experiment.shown.frame, true);
+    if (request) return this.experiment.receive(request, summary, frames);
+    if (!this.#opened) return this.#open(summary, frames);
+    // Streamlit also calls after a full rerun, and when the theme changes.
+    this.channel.repeat();
+    const { shown } = this.experiment;
+    if (shown && this.#currentTheme().name !== this.theme.name) this.#draw(shown.frame, true);
   }
 
   close() {
