@@ -155,17 +155,25 @@ def test_a_drag_carries_on_after_the_server_restarts(page):
         assert page.evaluate("window.sameDocument")
 
 
-def test_a_request_that_meets_a_full_rerun_is_answered_without_waiting_for_the_retry(page, server):
-    page.add_init_script("{ const later = setTimeout; setTimeout = (act, ms) => ms === 2000 || later(act, ms); }")
-    visit(page, server, "likelihood")
-    for delay in range(0, 12):
-        page.evaluate(
-            """(delay) => {
-                const box = document.querySelector("[data-name=n] .el-box");
-                Object.assign(box, { value: 20 + delay }).dispatchEvent(new Event("change"));
-                setTimeout(() => dispatchEvent(new PopStateEvent("popstate")), delay);
-            }""",
-            delay,
-        )
+def test_no_full_rerun_starts_while_a_request_is_away(page, server):
+    with relay(server.port, 0.5) as distant:
+        page.goto(f"{distant}/likelihood")
         settle(page)
-        assert shown(page) == expected(VIEW, {"n": str(20 + delay)})
+        state_at_rerun = page.evaluate(
+            """() => new Promise((resolve) => {
+                const chart = document.querySelector(".el-live");
+                const box = (name) => chart.querySelector(`[data-name=${name}] .el-box`);
+                const type = (name, value) => Object.assign(box(name), { value }).dispatchEvent(new Event("change"));
+                // A new seed calls for a full rerun, and the next edit is on its way before that is due.
+                const watcher = new MutationObserver(() => {
+                    if (chart.dataset.state !== "settled") return;
+                    watcher.disconnect();
+                    type("n", 20);
+                });
+                watcher.observe(chart, { attributeFilter: ["data-state"] });
+                addEventListener("popstate", () => resolve(chart.dataset.state));
+                type("seed", 9);
+            })"""
+        )
+        assert state_at_rerun == "settled"
+        assert shown(page) == expected(VIEW, link_with(page, seed="9", n="20"))

@@ -60,6 +60,10 @@ export class AddressBar {
   #writtenAt = -Infinity;
   #timer;
 
+  constructor(isAsking) {
+    this.isAsking = isAsking;
+  }
+
   get isCurrent() {
     return location.pathname === this.path;
   }
@@ -79,9 +83,16 @@ export class AddressBar {
     history.replaceState(history.state, "", addressOf(this.path, link));
     // A full rerun is costly, and only two readers need it: a host's outer frame, and the exercises, for the seed.
     if (window.parent === window && link.seed === this.seed) return;
+    this.#rerunWhenIdle(link.seed);
+  }
+
+  /** A full rerun would take the place of a request that the server has not reached yet. */
+  #rerunWhenIdle(seed) {
     this.#timer = setTimeout(() => {
-      this.seed = link.seed;
-      if (this.isCurrent) rerunPage();
+      if (!this.isCurrent) return;
+      if (this.isAsking()) return this.#rerunWhenIdle(seed);
+      this.seed = seed;
+      rerunPage();
     }, BETWEEN_WRITES_MS);
   }
 }

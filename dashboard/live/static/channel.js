@@ -40,7 +40,7 @@ export class Channel {
     return request;
   }
 
-  /** Asks again at once. A full rerun can take the place of a request that the server has not reached yet. */
+  /** Asks again at once. After a restart, the full rerun's reply is the sign that the server will listen. */
   repeat() {
     if (this.pending) this.send(this.pending);
   }

@@ -34,7 +34,7 @@ class Chart {
 
   constructor(parent) {
     this.node = element("div.live", { "data-state": "waiting", "data-opening": true });
-    this.address = new AddressBar();
+    this.address = new AddressBar(() => Boolean(this.channel.pending));
     this.user = gestures(this);
     const send = (request) => this.host.setStateValue("request", request);
     this.channel = new Channel(send, (lost) => this.#connectionLost(lost));
@@ -87,6 +87,7 @@ class Chart {
     document.body.toggleAttribute("data-present", Boolean(document.querySelector(".el-live[data-present]")));
     this.player.stop();
     this.experiment.close();
+    this.address.cancel();
     this.stage.clear();
   }
 
