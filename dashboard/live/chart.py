@@ -6,9 +6,8 @@ import streamlit as st
 
 from dashboard.lab import Lab
 from dashboard.live.component import component
+from dashboard.live.protocol import LONGEST_NAME, LONGEST_TEXT, MOST_PARAMETERS
 from dashboard.live.visit import Visit
-
-OPENING = "opening"
 
 
 @dataclass
@@ -35,5 +34,5 @@ def live_chart(address: str, lab: Lab, next_lab: str | None) -> None:
 
 def _opening_request() -> dict[str, object]:
     """The address bar's link, so that the first picture needs no round trip."""
-    link = {name: text[:6000] for name, text in st.query_params.items() if len(name) <= 64}
-    return {"id": OPENING, "link": {}, "action": {"kind": "open", "link": dict(list(link.items())[:80])}}
+    link = {name: text[:LONGEST_TEXT] for name, text in st.query_params.items() if len(name) <= LONGEST_NAME}
+    return {"id": "opening", "link": {}, "action": {"kind": "open", "link": dict(list(link.items())[:MOST_PARAMETERS])}}

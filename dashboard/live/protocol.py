@@ -5,10 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 MOST_STOPS = 401
+LONGEST_NAME = 64
+LONGEST_TEXT = 6000
+MOST_PARAMETERS = 80
 
-Name = Annotated[str, Field(max_length=64)]
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 # The browser cuts longer text to this, which is still too long for any control, and so gets its notice.
-Link = Annotated[dict[Name, Annotated[str, Field(max_length=6000)]], Field(max_length=80)]
+Link = Annotated[dict[Name, Annotated[str, Field(max_length=LONGEST_TEXT)]], Field(max_length=MOST_PARAMETERS)]
 Stop = Annotated[int, Field(ge=0, lt=MOST_STOPS)]
 Coordinate = Annotated[float, Field(ge=-1e12, le=1e12)]
 
